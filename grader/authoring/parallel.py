@@ -1,0 +1,50 @@
+"""Verify many exercises, one runner to a core."""
+
+import queue
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack
+
+from grader.authoring.verify import Verifier
+from grader.course.catalog import Course
+from grader.course.tasks import Task
+from grader.judge.engine import Judge
+from grader.runner.runner import Runner
+
+
+def verify_all(
+    course: Course,
+    tasks: Sequence[Task],
+    seeds: Sequence[int],
+    draws: int,
+    backend: str,
+    timeout: float,
+    jobs: int,
+) -> Iterator[tuple[Task, list[str]]]:
+    """Yields each task with its faults, in order."""
+    outcomes: list[tuple[Task, Future[list[str]]]] = [(task, Future()) for task in tasks]
+    waiting = queue.SimpleQueue[tuple[Task, Future[list[str]]] | None]()
+
+    def work(runner: Runner) -> None:
+        verifier = Verifier(course, Judge(course, runner, timeout), seeds, draws)
+        while job := waiting.get():
+            try:
+                job[1].set_result(verifier.faults(job[0]))
+            except Exception as error:
+                job[1].set_exception(error)
+
+    with ExitStack() as stack:
+        runners = [stack.enter_context(Runner(backend))]
+        # Processes would fight over one accelerator.
+        if runners[0].describe().backend == "cpu":
+            runners += [
+                stack.enter_context(Runner("cpu")) for _ in range(min(jobs, len(tasks)) - 1)
+            ]
+        for job in (*outcomes, *[None] * len(runners)):
+            waiting.put(job)
+        # Daemons, so that Ctrl-C does not wait for the answer in hand.
+        for runner in runners:
+            threading.Thread(target=work, args=(runner,), daemon=True).start()
+        for task, outcome in outcomes:
+            yield task, outcome.result()

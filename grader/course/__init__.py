@@ -1,0 +1,1 @@
+"""What lessons and exercises there are, read without importing JAX."""

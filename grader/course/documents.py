@@ -1,0 +1,36 @@
+"""Read a course's text files."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from grader.errors import CourseError
+
+_FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n", re.DOTALL)
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise CourseError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except OSError as error:
+        raise CourseError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def parse_mapping(text: str, path: Path) -> dict[str, Any]:
+    try:
+        data = yaml.load(text, _LOADER)
+    except yaml.YAMLError as error:
+        raise CourseError(f"{path} has invalid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(data, dict):
+        raise CourseError(f"{path} should hold `key: value` lines.")
+    return data
+
+
+def split_front_matter(text: str) -> tuple[str, str]:
+    match = _FRONT_MATTER.match(text)
+    return (match[1], text[match.end() :]) if match else ("", text)

@@ -1,0 +1,55 @@
+"""The book's pages, in the order of its contents."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from grader.course.documents import parse_mapping, read_text, split_front_matter
+
+_EXERCISE = re.compile(r"^(?:`{3,}|:{3,})\{exercise\}[ \t]+(\S+)", re.MULTILINE)
+_TITLE = re.compile(r"^# (.+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str
+    title: str
+    number: int | None  # None for a page outside the numbered parts
+    part: str
+    page: str  # its path from the course's root, without a suffix
+    path: Path
+    exercises: tuple[str, ...]
+
+    @property
+    def citation(self) -> str:
+        return f'lesson {self.number}, "{self.title}"' if self.number else f'"{self.title}"'
+
+
+def read_lessons(root: Path) -> list[Lesson]:
+    contents = parse_mapping(read_text(root / "_toc.yml"), root / "_toc.yml")
+    lessons, number = [], 0
+    for part in contents.get("parts") or [contents]:
+        for page, is_chapter in _pages(part.get("chapters") or []):
+            numbered = is_chapter and bool(part.get("numbered"))
+            number += numbered
+            path = root / f"{page}.md"
+            if path.exists() or not path.with_suffix(".ipynb").exists():
+                caption = part.get("caption", "")
+                lessons.append(_lesson(path, page, number if numbered else None, caption))
+    return lessons
+
+
+def _pages(entries: list[Any], top: bool = True) -> Iterator[tuple[str, bool]]:
+    for entry in entries:
+        if isinstance(entry, dict) and "file" in entry:
+            yield re.sub(r"\.(md|ipynb)$", "", entry["file"]), top
+            yield from _pages(entry.get("sections") or [], top=False)
+
+
+def _lesson(path: Path, page: str, number: int | None, part: str) -> Lesson:
+    _, body = split_front_matter(read_text(path))
+    heading = _TITLE.search(body)
+    title = heading[1].replace("`", "").strip() if heading else path.stem
+    return Lesson(path.stem, title, number, part, page, path, tuple(_EXERCISE.findall(body)))

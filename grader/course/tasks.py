@@ -1,0 +1,85 @@
+"""An exercise as its learner sees it: statement, hints and starter."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from grader.course.documents import parse_mapping, read_text, split_front_matter
+from grader.course.lessons import Lesson
+from grader.errors import CourseError
+from grader.words import listing
+
+FORMAT = 1
+DIFFICULTIES = ("easy", "medium", "hard")
+_KEYS = ("format", "title", "difficulty", "points", "requires")
+_HINT = re.compile(r"^## Hint[ \t]*\d*[ \t]*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    title: str
+    difficulty: str
+    points: float
+    requires: tuple[str, ...]  # names that an answer must define; the id comes first
+    statement: str
+    hints: tuple[str, ...]
+    folder: Path
+    lesson: Lesson | None
+
+    @property
+    def starter(self) -> str:
+        return read_text(self.folder / "starter.py")
+
+    def optional_source(self, name: str) -> str | None:
+        path = self.folder / name
+        return read_text(path) if path.exists() else None
+
+
+def read_task(folder: Path, lesson: Lesson | None) -> Task:
+    path = folder / "task.md"
+    front_matter, body = split_front_matter(read_text(path))
+    if not front_matter:
+        raise CourseError(f"{path} must begin with `format:` and `title:` between `---` lines.")
+    metadata = {"difficulty": "medium", "points": 10, "requires": []}
+    metadata |= parse_mapping(front_matter, path)
+    if fault := _fault(folder.name, metadata):
+        raise CourseError(f"{path}: {fault}.")
+    statement, *hints = (part.strip() for part in _HINT.split(body))
+    return _task(folder, lesson, metadata, statement, hints)
+
+
+def _task(
+    folder: Path, lesson: Lesson | None, metadata: dict[str, Any], statement: str, hints: list[str]
+) -> Task:
+    return Task(
+        id=folder.name,
+        title=str(metadata["title"]),
+        difficulty=metadata["difficulty"],
+        points=metadata["points"],
+        requires=tuple(dict.fromkeys([folder.name, *metadata["requires"]])),
+        statement=statement,
+        hints=tuple(hints),
+        folder=folder,
+        lesson=lesson,
+    )
+
+
+def _fault(name: str, metadata: dict[str, Any]) -> str | None:
+    requires = metadata["requires"]
+    if not name.isidentifier():
+        return "the folder's name is the function to write, so it must be a Python name"
+    if metadata.get("format") != FORMAT:
+        return f"this grader reads `format: {FORMAT}`; set that, or upgrade the grader"
+    if unknown := [str(key) for key in metadata if key not in _KEYS]:
+        return f"unknown key {listing(unknown)}; the keys are {listing(_KEYS)}"
+    if not metadata.get("title"):
+        return "it needs a `title`"
+    if metadata["difficulty"] not in DIFFICULTIES:
+        return f"`difficulty` must be {listing(DIFFICULTIES, 'or')}"
+    if not isinstance(metadata["points"], (int, float)) or metadata["points"] <= 0:
+        return "`points` must be a positive number"
+    if not isinstance(requires, list) or not all(str(item).isidentifier() for item in requires):
+        return "`requires` must be a list of Python names"
+    return None

@@ -1,0 +1,17 @@
+"""Errors whose message is written for a person and shown without a traceback."""
+
+
+class GraderError(Exception):
+    """Something that stops a request. The message names the cause."""
+
+
+class RequestError(GraderError):
+    """The request cannot be served: a missing file, an unknown id, an input past a limit."""
+
+
+class CourseError(GraderError):
+    """A fault in the course's own files, never in a learner's answer."""
+
+
+class RunnerError(GraderError):
+    """The process that runs answers could not be started."""

@@ -1,0 +1,1 @@
+"""Draw cases, ask the runner, compare with the oracle and apply rules."""

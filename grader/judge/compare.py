@@ -1,0 +1,111 @@
+"""Find the first way in which a result differs from the right one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.judge.cases import spell
+from grader.runner import wire
+from grader.runner.messages import Opaque
+from grader.words import count, shorten
+
+_NUMBERS = (np.ndarray, np.generic, bool, int, float, complex)
+
+
+@dataclass(frozen=True)
+class Difference:
+    told: str  # with both values
+    withheld: str  # without the expected one
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """Floats may be off by `relative` times the size of the result plus that of the inputs."""
+
+    relative: float
+    input_magnitude: float = 0.0
+    exact_dtype: bool = False
+
+
+def magnitude(tree: Any) -> float:
+    """The largest finite float in `tree`."""
+    arrays = (np.asarray(leaf) for leaf in wire.leaves(tree) if isinstance(leaf, _NUMBERS))
+    floats = (np.abs(array[np.isfinite(array)]) for array in arrays if array.dtype.kind in "fc")
+    return max((float(array.max(initial=0)) for array in floats), default=0.0)
+
+
+def first_difference(
+    got: Any, expected: Any, tolerance: Tolerance, path: str = "the result"
+) -> Difference | None:
+    if isinstance(expected, _NUMBERS) and isinstance(got, _NUMBERS):
+        return _array_difference(got, expected, tolerance, path)
+    inner = path.removeprefix("the ")
+    if isinstance(expected, dict) and isinstance(got, dict):
+        if got.keys() != expected.keys():
+            have, want = (shorten(str(sorted(keys, key=repr))) for keys in (got, expected))
+            return _plain(f"{path} has the keys {have}, but should have {want}")
+        pairs = [(got[key], expected[key], f"{inner}[{key!r}]") for key in expected]
+    elif isinstance(expected, (list, tuple)) and isinstance(got, (list, tuple)):
+        if len(got) != len(expected):
+            return _plain(f"{path} has {count(len(got), 'item')}, but should have {len(expected)}")
+        steps = [f".{name}" for name in getattr(expected, "_fields", ())]
+        steps = steps or [f"[{index}]" for index in range(len(expected))]
+        pairs = [(*pair, inner + step) for *pair, step in zip(got, expected, steps, strict=True)]
+    elif type(got) is type(expected):
+        return None if got == expected else _values(path, repr(got), repr(expected))
+    else:
+        return _plain(f"{path} is {_kind(got)}, but should be {_kind(expected)}")
+    differences = (first_difference(g, e, tolerance, where) for g, e, where in pairs)
+    return next(filter(None, differences), None)
+
+
+def _array_difference(
+    got: Any, expected: Any, tolerance: Tolerance, path: str
+) -> Difference | None:
+    have, want = np.asarray(got), np.asarray(expected)
+    if have.shape != want.shape:
+        return _plain(f"{path} is {_kind(have)}, but should be {_kind(want)}")
+    if tolerance.exact_dtype and hasattr(expected, "dtype") and have.dtype != want.dtype:
+        dtype = f"has dtype {have.dtype}" if hasattr(got, "dtype") else f"is {_kind(got)}"
+        return _plain(f"{path} {dtype}, but should have dtype {want.dtype}")
+    wrong = ~_matches(have, want, tolerance)
+    if not wrong.any():
+        return None
+    index = tuple(int(i) for i in np.argwhere(wrong)[0])
+    where = f"{path.removeprefix('the ')}{list(index)}" if index else path
+    difference = _values(where, spell(have[index]), spell(want[index]))
+    if 1 < want.size <= 16:
+        whole = f" (you returned {spell(have)}; the right answer is {spell(want)})"
+        return Difference(difference.told + whole, difference.withheld)
+    return difference
+
+
+def _matches(have: np.ndarray, want: np.ndarray, tolerance: Tolerance) -> np.ndarray:
+    if want.dtype.kind in "biuO" or have.dtype.kind == "O":
+        return np.asarray(have == want)
+    have, want = have.astype(np.complex128), want.astype(np.complex128)
+    slack = tolerance.relative * tolerance.input_magnitude
+    with np.errstate(all="ignore"):
+        return np.asarray(np.isclose(have, want, tolerance.relative, slack, equal_nan=True))
+
+
+def _plain(sentence: str) -> Difference:
+    return Difference(sentence, sentence)
+
+
+def _values(where: str, got: str, expected: str) -> Difference:
+    return Difference(
+        f"{where} is {shorten(got)}, but should be {shorten(expected)}", f"{where} is wrong"
+    )
+
+
+def _kind(value: Any) -> str:
+    if value is None:
+        return "None"
+    if isinstance(value, (np.ndarray, np.generic)):
+        return f"an array of shape {value.shape}" if value.ndim else "a scalar"
+    if isinstance(value, _NUMBERS):
+        return f"a Python {type(value).__name__}"
+    name = value.type_name if isinstance(value, Opaque) else type(value).__name__
+    return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"

@@ -1,0 +1,154 @@
+"""The one engine: an answer, an exercise and a seed give a result."""
+
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from grader.course.catalog import Course
+from grader.course.tasks import Task
+from grader.errors import CourseError
+from grader.judge.cases import Case
+from grader.judge.exercise import Exercise, load_exercise
+from grader.judge.mishaps import raised_problem, stopped_problem
+from grader.judge.results import Check, Report, Result
+from grader.judge.trial import Refuted, Trial, hidden_cases
+from grader.runner import limits
+from grader.runner.messages import Loaded, Piece
+from grader.runner.runner import Runner
+from grader.runner.session import Session, Stopped
+from grader.submission.answer import Answer
+from grader.submission.problem import Problem
+from grader.tracing.places import COURSE_CODE
+from grader.words import count, listing
+
+# Shares of an exercise's points. Rules divide the rest evenly, and need right values.
+_EXAMPLES_SHARE, _HIDDEN_SHARE = 0.1, 0.3
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Judge:
+    def __init__(
+        self, course: Course, runner: Runner, timeout: float = limits.TIMEOUT_SECONDS
+    ) -> None:
+        self._course, self._runner, self._timeout = course, runner, timeout
+
+    def report(self, seed: int, results: Iterable[Result]) -> Report:
+        graded = list(results)
+        ready, note = self._runner.describe(), self._runner.backend_note
+        return Report(ready.jax, ready.backend, ready.device, note, seed, graded)
+
+    def grade(self, answer: Answer, task: Task, seed: int) -> Result:
+        exercise = load_exercise(task)
+        return self.grade_on(answer, task, exercise, hidden_cases(task, exercise, seed), seed)
+
+    def grade_on(
+        self, answer: Answer, task: Task, exercise: Exercise, hidden: list[Case], seed: int
+    ) -> Result:
+        result = Result(task, answer.origin, "failed", _checks(exercise, hidden), [*answer.notes])
+        if not answer.attempted:
+            result.status = "not_attempted"
+            unchanged = f"{answer.origin} still holds the starter."
+            result.notes.append(answer.problem.message if answer.problem else unchanged)
+        elif answer.problem:
+            _fail_to_load(result, answer.problem)
+        else:
+            with self._runner.session() as session:
+                self._run(Trial(task, exercise, answer, session, seed), session, hidden, result)
+        return result
+
+    def _run(self, trial: Trial, session: Session, hidden: list[Case], result: Result) -> None:
+        session.allow(self._timeout)
+        running: Check | None = None
+        try:
+            if problem := self._load(trial, session, result):
+                _fail_to_load(result, problem)
+                return
+            for running, judge, needs in _steps(trial, hidden, result.checks):
+                if all(c.status == "passed" for c in result.checks if c.name in needs):
+                    running.problem = _verdict(judge)
+                    running.status = "failed" if running.problem else "passed"
+        except Stopped as stop:
+            problem = stopped_problem(stop, self._timeout, trial.answer)
+            if running:
+                running.status, running.problem = "failed", problem
+            else:
+                _fail_to_load(result, problem)
+            result.status = "timeout" if stop.cause == "timeout" else "crashed"
+        if all(check.status == "passed" for check in result.checks):
+            result.status = "passed"
+        # What it printed for hidden cases would give their inputs away.
+        shown = trial.observations[: len(trial.exercise.examples)]
+        result.printed += "".join(observation.called.printed for observation in shown)
+        if changed := [f"{name} = {value}" for name, value in trial.changed_settings.items()]:
+            result.notes.append(f"Your code changes JAX's settings: {listing(changed[:4])}.")
+
+    def _load(self, trial: Trial, session: Session, result: Result) -> Problem | None:
+        answer, task = trial.answer, trial.task
+        driver = task.optional_source("driver.py")
+        loaded = session.ask(
+            Loaded,
+            "load",
+            pieces=answer.pieces,
+            sources=answer.sources,
+            modules=answer.modules,
+            given={
+                f"grader.given.{name}": Piece(f"{COURSE_CODE}/{name}/given.py", source)
+                for name, source in self._course.given_sources.items()
+            },
+            driver=driver and Piece(f"{COURSE_CODE}/{task.id}/driver.py", driver),
+            requires=task.requires,
+            seconds=self._timeout,
+        )
+        result.printed = loaded.printed
+        if loaded.raised and loaded.raised.blame_course:
+            fault = f"{loaded.raised.type_name}: {loaded.raised.message}"
+            raise CourseError(f"{task.folder}: its driver or given code raised {fault}")
+        if loaded.raised:
+            return raised_problem(loaded.raised, "While loading", answer)
+        if loaded.missing:
+            return trial.problem(
+                f"Importing {answer.origin} does not define {listing(loaded.missing)}.",
+                "define it at the top level, outside any `if`.",
+            )
+        return None
+
+
+def _checks(exercise: Exercise, hidden: list[Case]) -> list[Check]:
+    values = _EXAMPLES_SHARE + _HIDDEN_SHARE
+    scale = 1 if exercise.rules else 1 / values
+    examples = count(len(exercise.examples), "example")
+    hidden_label = f"right values on {count(len(hidden), 'hidden case')}"
+    return [
+        Check("examples", f"right values on {examples}", _EXAMPLES_SHARE * scale),
+        Check("hidden_cases", hidden_label, _HIDDEN_SHARE * scale, hidden=True),
+        *(Check(r.name, r.label, (1 - values) / len(exercise.rules)) for r in exercise.rules),
+    ]
+
+
+def _steps(
+    trial: Trial, hidden: list[Case], checks: list[Check]
+) -> Iterable[tuple[Check, Callable[[], Problem | None], Sequence[str]]]:
+    """Each check, what decides it, and the checks that must pass first."""
+
+    def values(cases: Sequence[Case], public: bool) -> Problem | None:
+        return next(filter(None, (trial.observe(case, public=public) for case in cases)), None)
+
+    yield checks[0], partial(values, trial.exercise.examples, True), ()
+    yield checks[1], partial(values, hidden, False), ("examples",)
+    for check, rule in zip(checks[2:], trial.exercise.rules, strict=True):
+        yield check, partial(rule.judge, trial), ("hidden_cases", rule.needs)
+
+
+def _verdict(judge: Callable[[], Problem | None]) -> Problem | None:
+    try:
+        return judge()
+    except Refuted as refuted:
+        return refuted.problem
+
+
+def _fail_to_load(result: Result, problem: Problem) -> None:
+    result.status = "error"
+    result.checks.insert(0, Check("loads", "your code loads", 0, status="failed", problem=problem))

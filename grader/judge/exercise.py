@@ -1,0 +1,102 @@
+"""What a spec states, and how it is loaded."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from grader.course.documents import read_text
+from grader.course.tasks import Task
+from grader.errors import CourseError
+from grader.judge.cases import Case
+from grader.runner import wire
+from grader.runner.messages import Opaque
+from grader.submission.problem import Problem
+from grader.tracing.places import traceback_places
+
+if TYPE_CHECKING:
+    from grader.judge.trial import Trial
+
+Draw = Callable[[np.random.Generator], Iterable[Case]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Something to prove about an answer beyond its values. Made by `runs_under_jit()` and kin."""
+
+    name: str
+    label: str
+    judge: Callable[["Trial"], Problem | None]
+    stated_by: str = ""  # a pattern that the task's statement must match
+    needs: str = ""  # a rule whose failure would make this one pass emptily
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """An exercise's tests. See docs/writing-exercises.md for each field."""
+
+    examples: Sequence[Case]
+    hidden: Draw
+    oracle: Callable[..., Any] | None = None
+    holds: Callable[..., str | None] | None = None
+    rules: Sequence[Rule] = ()
+    static: Sequence[int | str] = ()
+    host: Sequence[int | str] = ()
+    exact_dtype: bool = False
+    tolerance: float = 1e-5
+
+    def __post_init__(self) -> None:
+        if self.oracle is None and self.holds is None:
+            raise ValueError("give an `oracle`, or a property as `holds`")
+        if not self.examples or not all(isinstance(case, Case) for case in self.examples):
+            raise ValueError("`examples` must be a list of at least one Case")
+        if not all(isinstance(rule, Rule) for rule in self.rules):
+            raise ValueError("call each rule, as in `rules=[runs_under_jit()]`")
+        if len({rule.name for rule in self.rules}) < len(self.rules):
+            raise ValueError("two rules have the same name")
+        if isinstance(self.static, (int, str)) or isinstance(self.host, (int, str)):
+            raise ValueError("`static` and `host` are lists of positions and keywords")
+
+
+@contextmanager
+def blaming_the_spec(task: Task) -> Iterator[None]:
+    """Whatever a spec's own code raises is the course's fault, not the learner's."""
+    path = task.folder / "spec.py"
+    try:
+        yield
+    except CourseError:
+        raise
+    except Exception as error:
+        places = traceback_places(error.__traceback__)
+        line = next((f", line {p.line}" for p in places if p.file == str(path)), "")
+        raise CourseError(f"{path}{line}: {type(error).__name__}: {error}") from None
+
+
+def load_exercise(task: Task) -> Exercise:
+    path = task.folder / "spec.py"
+    namespace: dict[str, Any] = {"__name__": "spec", "__file__": str(path)}
+    with blaming_the_spec(task):
+        exec(compile(read_text(path), str(path), "exec", dont_inherit=True), namespace)
+    if not isinstance(namespace.get("exercise"), Exercise):
+        raise CourseError(f"{path} must end with `exercise = Exercise(...)`.")
+    return namespace["exercise"]
+
+
+def draw_cases(task: Task, draw: Draw, seed: int, stream: str) -> list[Case]:
+    """The same cases for the same seed, exercise and stream, whatever else is being graded."""
+    rng = np.random.default_rng([seed, zlib.crc32(f"{task.id}/{stream}".encode())])
+    with blaming_the_spec(task):
+        cases = list(draw(rng))
+        if not cases or not all(isinstance(case, Case) for case in cases):
+            raise ValueError("a function that draws cases must yield at least one Case")
+        for case in cases:
+            for leaf in wire.leaves([case.args, case.kwargs]):
+                if isinstance(wire.decode(wire.encode(leaf)), Opaque):
+                    raise ValueError(
+                        f"a Case holds plain data, not a {type(leaf).__name__}; "
+                        "build other things in driver.py"
+                    )
+    return cases

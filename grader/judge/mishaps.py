@@ -1,0 +1,65 @@
+"""Put into words an answer that raised, hung or died."""
+
+import signal
+
+from grader.runner import limits
+from grader.runner.messages import Raised
+from grader.runner.session import Stopped
+from grader.submission.answer import Answer
+from grader.submission.problem import Location, Problem
+
+_MEMORY_ADVICE = "look for a list that keeps growing, or an array far larger than the input."
+_ADVICE = {
+    "SystemExit": "remove the call to exit(); return the result instead.",
+    "EOFError": "remove input(); the function gets all it needs as arguments.",
+    "MemoryError": _MEMORY_ADVICE,
+    "NotImplementedError": "replace the `raise` with your own code.",
+    "RecursionError": "look for a function that calls itself without end.",
+    "ModuleNotFoundError": "install that package, or put the module beside your answer.",
+}
+
+
+def raised_problem(raised: Raised, context: str, answer: Answer) -> Problem:
+    location = answer.locate(raised.place) or answer.locate(answer.definition)
+    if raised.type_name == "MemoryError" or "RESOURCE_EXHAUSTED" in raised.message:
+        return Problem(f"{context}, your code ran out of memory.", _MEMORY_ADVICE, location)
+    said = f": {raised.message}" if raised.message else "."
+    message = f"{context}, your code raised {raised.type_name}{said}"
+    return Problem(message, _ADVICE.get(raised.type_name, ""), location)
+
+
+def stopped_problem(stop: Stopped, timeout: float, answer: Answer) -> Problem:
+    location = _last_seen(stop, answer)
+    if stop.cause == "timeout":
+        return Problem(
+            f"Your code was still running after {timeout:g} seconds, so it was stopped.",
+            "look for a loop that never ends (lax.while_loop too), or a long Python loop "
+            "under jit, which takes very long to compile.",
+            location,
+        )
+    if stop.cause == "memory":
+        limit = f"{limits.MEMORY_BYTES // 2**30} GB"
+        return Problem(f"Your code used more memory than {limit}.", _MEMORY_ADVICE, location)
+    if stop.cause == "garbled":
+        return Problem("Your code wrote into the grader's own channel, so no result came back.")
+    if stop.exit_code is not None and stop.exit_code < 0:
+        name = signal.strsignal(-stop.exit_code) or f"signal {-stop.exit_code}"
+        return Problem(
+            f"Python crashed ({name.lower()}) before your code returned.",
+            "look for native calls such as ctypes, endless recursion or a huge array.",
+            location,
+        )
+    return Problem(
+        "Your code ended its own process before it returned.",
+        "remove calls such as os._exit(); return the result instead.",
+        location,
+    )
+
+
+def _last_seen(stop: Stopped, answer: Answer) -> Location | None:
+    # The stack dump escapes what is not ASCII.
+    files = {file.encode("ascii", "backslashreplace").decode(): file for file in answer.sources}
+    for place in stop.stack:
+        if place.file in files:
+            return answer.locate(type(place)(files[place.file], place.line))
+    return answer.locate(answer.definition)

@@ -1,0 +1,54 @@
+"""A verdict, as data."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from grader.course.tasks import Task
+from grader.submission.problem import Problem
+
+Status = Literal["passed", "failed", "error", "timeout", "crashed", "not_attempted"]
+
+
+@dataclass
+class Check:
+    name: str
+    label: str
+    share: float  # of the exercise's points
+    hidden: bool = False
+    status: Literal["passed", "failed", "skipped"] = "skipped"
+    problem: Problem | None = None
+
+
+@dataclass
+class Result:
+    task: Task
+    origin: str
+    status: Status
+    checks: list[Check]
+    notes: list[str] = field(default_factory=list)
+    printed: str = ""
+
+    @property
+    def score(self) -> float:
+        share = sum(check.share for check in self.checks if check.status == "passed")
+        score = round(share * self.task.points, 2)
+        return int(score) if score == int(score) else score
+
+    @property
+    def first_failure(self) -> Check | None:
+        return next((check for check in self.checks if check.status == "failed"), None)
+
+
+@dataclass
+class Report:
+    jax: str
+    backend: str
+    device: str
+    backend_note: str
+    seed: int
+    results: list[Result]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.results) and all(result.status == "passed" for result in self.results)

@@ -1,0 +1,1 @@
+"""Each rule is a probe in the worker and a verdict here."""

@@ -1,0 +1,97 @@
+"""Rules on how often an answer compiles."""
+
+from grader.judge.exercise import Draw, Rule
+from grader.judge.trial import Trial
+from grader.runner.messages import Called, Compiled
+from grader.submission.problem import Problem
+from grader.words import count
+
+
+def reuses_compilation() -> Rule:
+    """The jit is made once, and new values of the same shapes do not compile again."""
+    return Rule(
+        "reuses_compilation",
+        "makes its jit once and compiles once for each shape",
+        _judge_reuse,
+        stated_by=r"compile\s+again",
+        needs="runs_under_jit",
+    )
+
+
+def _judge_reuse(trial: Trial) -> Problem | None:
+    assert trial.pairs  # Without a repeated shape this rule could not fail.
+    compiled_for: set[str] = set()
+    repeats: list[Called] = []
+    for observation in trial.observations:
+        key = trial.key(observation.case)
+        if key in compiled_for:
+            repeats.append(observation.called)
+        elif observation.called.jit_calls:
+            compiled_for.add(key)
+    if compiled := [each for called in repeats for each in called.compiled]:
+        culprit = next((each for each in compiled if each.own), compiled[0])
+        return _why(trial, "A second call with the same shapes compiled again", culprit)
+    if made := [place for called in repeats for place in called.jits_made_at]:
+        return trial.problem(
+            "This line calls jax.jit again on every call. JAX still finds the earlier "
+            "compilation, because the wrapped function is the same, but the task asks for one "
+            "jit, made once: with a lambda or a nested def here, every call would compile.",
+            f"make the jitted helper once, outside {trial.task.id}.",
+            made[0],
+        )
+    return None
+
+
+def _why(trial: Trial, what: str, compiled: Compiled) -> Problem:
+    if compiled.new_function_at:
+        return trial.problem(
+            f"{what}: this line jits a new function each time, and JAX keys its cache on the "
+            "function.",
+            f"make the jitted helper once, outside {trial.task.id}.",
+            compiled.new_function_at,
+        )
+    if compiled.changes:
+        return trial.problem(
+            f"{what}, because the jitted function's cache key changed: "
+            f"{'; '.join(compiled.changes)}.",
+            "pass values that vary as traced arguments of a fixed shape and dtype. Only what "
+            "rarely changes should be static.",
+            compiled.place,
+        )
+    cause = (
+        "this call reached a jitted function that had nothing in its cache"
+        if compiled.own
+        else "this line runs outside your jit, with a shape or a function that changes each time"
+    )
+    return trial.problem(
+        f"{what}: {cause}.", "do all the work in one jitted function, and keep it.", compiled.place
+    )
+
+
+def compiles_at_most(limit: int, calls: Draw) -> Rule:
+    """From empty caches, the learner's jits compile at most `limit` times over `calls(rng)`."""
+
+    def judge(trial: Trial) -> Problem | None:
+        trial.forget_compilations()
+        drawn, compiled, jit_calls = trial.draw(calls, "budget"), [], 0
+        for number, case in enumerate(drawn, 1):
+            called = trial.call(case)
+            if problem := trial.fault(called, case, f"On call {number} of a series"):
+                return problem
+            compiled += [each for each in called.compiled if each.own]
+            jit_calls += called.jit_calls
+            if len(compiled) > limit:
+                spent = f"Call {number} of {len(drawn)} went past the budget of {budget}"
+                return _why(trial, spent, compiled[-1])
+        if not jit_calls:
+            return trial.problem("No jitted function of yours ran.", "use jax.jit for the work.")
+        return None
+
+    budget = count(limit, "compilation")
+    return Rule(
+        "compiles_at_most",
+        f"needs at most {budget} for a series of calls",
+        judge,
+        stated_by=rf"at\s+most\W+{limit}\b" + (r"|\bonce\b" if limit == 1 else ""),
+        needs="runs_under_jit",
+    )

@@ -1,0 +1,87 @@
+"""The rule that the work happens under the learner's own jit."""
+
+from grader.judge.cases import sort_of
+from grader.judge.exercise import Rule
+from grader.judge.trial import Observation, Trial
+from grader.submission.problem import Problem
+
+_MOVE_IT = "move that step into the jitted function. Only rearranging may stay outside it."
+
+
+def runs_under_jit() -> Rule:
+    """The computation runs under a jit of the learner's own; only rearranging may lie outside."""
+    return Rule(
+        "runs_under_jit", "the work runs inside your jitted function", _judge, r"own\W+(jax\.)?jit"
+    )
+
+
+def _judge(trial: Trial) -> Problem | None:
+    for pair in reversed(trial.pairs):
+        if problem := _judge_pair(trial, *pair, is_largest=pair is trial.pairs[-1]):
+            return problem
+    return None
+
+
+def _judge_pair(
+    trial: Trial, first: Observation, second: Observation, *, is_largest: bool
+) -> Problem | None:
+    if is_largest and not first.called.jit_calls:
+        return _no_jit(trial, first)
+    program = trial.program(first.case)
+    only_rearranges = program.whole and not program.outside and not program.jit_worked
+    if only_rearranges and not is_largest:
+        return None  # An input that leaves nothing to compute may take a short cut.
+    if not (first.called.jit_calls and second.called.jit_calls):
+        return _no_jit(trial, first)
+    if outside := program.outside:
+        return trial.problem(
+            f"This line computes `{outside.name}` outside your jitted function, so JAX runs it "
+            "on its own instead of compiling it with the rest.",
+            _MOVE_IT,
+            outside.place,
+        )
+    if is_largest and not program.jit_worked:
+        return trial.problem(
+            "A jitted function is called, but none of the work that makes the result happens "
+            "inside it.",
+            "do the computation in the jitted function, and return what it returns.",
+        )
+    return None if program.whole else _judge_boundary(trial, first, second)
+
+
+def _judge_boundary(trial: Trial, first: Observation, second: Observation) -> Problem | None:
+    boundary = trial.boundary(first.case, second.case)
+    if boundary.computed_before:
+        return trial.problem(
+            "This call hands your jitted function values that were already worked out outside it.",
+            _MOVE_IT,
+            boundary.computed_before.place,
+        )
+    if boundary.computed_after:
+        return trial.problem(
+            "The result is worked out after your jitted function has returned.", _MOVE_IT
+        )
+    if boundary.swapped is not None and trial.difference(boundary.swapped, second.case):
+        return trial.problem(
+            "Your jitted function runs, but the result does not come from what it returns.",
+            "return the jitted function's result, and remove the other computation.",
+        )
+    return None
+
+
+def _no_jit(trial: Trial, observation: Observation) -> Problem:
+    if trial.changed_settings.get("jax_disable_jit") == "True":
+        return trial.problem(
+            "Your code switches jit off with jax_disable_jit, so nothing is compiled.",
+            "remove that setting; it is for debugging.",
+        )
+    if any(other.called.jit_calls for other in trial.observations):
+        return trial.problem(
+            f"For some inputs ({sort_of(observation.case)}) no jitted function of yours runs.",
+            "send every input through the jitted function.",
+        )
+    return trial.problem(
+        "The values are right, but no function that you wrapped in jax.jit ran under jit. "
+        "Calling jnp functions directly runs them one at a time.",
+        f"put the computation in a function wrapped in jax.jit, and have {trial.task.id} call it.",
+    )

@@ -1,0 +1,69 @@
+"""Rules on the program that an answer stages."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from grader.judge import cases
+from grader.judge.cases import Case
+from grader.judge.exercise import Rule, blaming_the_spec
+from grader.judge.trial import Trial
+from grader.runner import wire
+from grader.submission.problem import Problem
+
+_GROWTH = 4
+# An unrolled loop grows 4 times. A tree reduction such as associative_scan grows far less.
+_ALLOWED = 2.5
+
+
+def does_not_unroll(grow: Callable[[Case], Case] | None = None) -> Rule:
+    """The program stays about the same size when the input is four times as long.
+
+    By default the longest leading axis is repeated. `grow(case)` makes the longer case instead.
+    """
+
+    def judge(trial: Trial) -> Problem | None:
+        case = trial.typical[-1]
+        with blaming_the_spec(trial.task):
+            longer = grow(case) if grow else _lengthen(trial, case)
+        short, long = trial.program(case), trial.program(longer)
+        if long.size <= _ALLOWED * max(short.size, 2):
+            return None
+        return trial.problem(
+            f"With {_GROWTH} times the input, your program grew from {short.size:,} to "
+            f"{long.size:,} operations. A loop is being unrolled: every pass is recorded, so "
+            "compile time grows with the data.",
+            "use one whole-array operation, or lax.scan or lax.fori_loop without `unroll`.",
+            long.busiest,
+        )
+
+    label = "the program does not grow with the input"
+    return Rule("does_not_unroll", label, judge, stated_by="unroll", needs="runs_under_jit")
+
+
+def _lengthen(trial: Trial, case: Case) -> Case:
+    traced = {k: v for k, v in cases.arguments(case).items() if k not in trial.exercise.static}
+    longest = max(len(leaf) for leaf in wire.leaves(traced) if np.ndim(leaf))
+
+    def repeat(leaf: Any) -> Any:
+        return np.concatenate([leaf] * _GROWTH) if np.shape(leaf)[:1] == (longest,) else leaf
+
+    return cases.with_arguments(case, wire.map_leaves(repeat, traced))
+
+
+def no_host_callback() -> Rule:
+    """No `pure_callback` or `io_callback`. `jax.debug.print` is allowed."""
+
+    def judge(trial: Trial) -> Problem | None:
+        for observation, _ in trial.pairs:
+            if callback := trial.program(observation.case).callback:
+                return trial.problem(
+                    f"This {callback.name} leaves the compiled program and runs Python on every "
+                    "call, so that work is not compiled at all.",
+                    "write that step with jnp and lax operations.",
+                    callback.place,
+                )
+        return None
+
+    return Rule("no_host_callback", "no host callback", judge, "callback", needs="runs_under_jit")

@@ -1,0 +1,100 @@
+"""Rules that an answer works under a caller's transformation."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from grader.judge import cases
+from grader.judge.exercise import Rule, blaming_the_spec
+from grader.judge.mishaps import raised_problem
+from grader.judge.trial import Trial
+from grader.runner import wire
+from grader.runner.messages import GRADIENT_SCALE
+from grader.submission.problem import Problem
+
+
+def works_inside_jit() -> Rule:
+    """A caller's `jax.jit` can trace the function, its static arguments held fixed."""
+
+    def judge(trial: Trial) -> Problem | None:
+        each_shape = {trial.key(o.case): o.case for o in trial.observations}.values()
+        # Compiling costs far more than tracing, so most shapes are only traced.
+        untraceable = (case for case in each_shape if not trial.program(case).whole)
+        for group in (trial.typical, untraceable):
+            for case in group:
+                context = f"Inside a caller's jax.jit ({cases.sort_of(case)})"
+                if problem := trial.fault(trial.call(case, under="jit"), case, context):
+                    return problem
+        return None
+
+    return Rule("works_inside_jit", "works inside a caller's jit", judge, r"caller's\W+(jax\.)?jit")
+
+
+def works_under_vmap() -> Rule:
+    """`jax.vmap` can map the function over every argument that is not static."""
+
+    def judge(trial: Trial) -> Problem | None:
+        first, second = (observation.case for observation in trial.pairs[-1])
+        rows = [first, second, second]
+        batch = {
+            key: _stack([cases.arguments(row)[key] for row in rows])
+            for key in cases.arguments(first)
+            if key not in trial.exercise.static
+        }
+        called = trial.call(cases.with_arguments(first, batch), under="vmap")
+        if called.raised:
+            return raised_problem(called.raised, "Under jax.vmap", trial.answer)
+        for index, row in enumerate(rows):
+            if difference := trial.difference(_row(called.value, index), row):
+                return trial.problem(
+                    f"Under jax.vmap, for item {index} of the batch, {difference.withheld}.",
+                    "make sure that each item of a batch is treated on its own.",
+                )
+        return None
+
+    return Rule("works_under_vmap", "works under vmap", judge, stated_by="vmap")
+
+
+def _stack(trees: list[Any]) -> Any:
+    head = trees[0]
+    if isinstance(head, dict):
+        return type(head)((key, _stack([tree[key] for tree in trees])) for key in head)
+    if isinstance(head, (list, tuple)):
+        items = [_stack(list(column)) for column in zip(*trees, strict=True)]
+        return type(head)(*items) if wire.is_namedtuple(head) else type(head)(items)
+    return None if head is None else np.stack(trees)
+
+
+def _row(tree: Any, index: int) -> Any:
+    return wire.map_leaves(lambda leaf: leaf[index] if np.ndim(leaf) else leaf, tree)
+
+
+def works_under_grad(gradient: Callable[..., Any], *, argument: int = 0) -> Rule:
+    """`jax.grad` of the summed result, for the argument at that position, is `gradient(...)`."""
+
+    def judge(trial: Trial) -> Problem | None:
+        position = argument - sum(k in trial.exercise.static for k in range(argument))
+        context = f"Under jax.grad of {GRADIENT_SCALE:g} times the summed result"
+        for case in (o.case for o in trial.observations if _all_floats(o.case.args[argument])):
+            with blaming_the_spec(trial.task):
+                slope = gradient(*case.args, **case.kwargs)
+            expected = wire.map_leaves(lambda leaf: GRADIENT_SCALE * leaf, slope)
+            called = trial.call(case, under="grad", argument=position)
+            if called.raised:
+                return raised_problem(called.raised, "Under jax.grad", trial.answer)
+            if difference := trial.compare(called.value, expected, case, dtypes=False):
+                public = case in trial.exercise.examples
+                which = cases.as_call(trial.task.id, case) if public else cases.sort_of(case)
+                told = difference.told if public else difference.withheld
+                return trial.problem(
+                    f"{context}, for {which}, {told}.",
+                    "compare your derivative with a finite difference on a small input.",
+                )
+        return None
+
+    return Rule("works_under_grad", "has the right gradient", judge, stated_by="grad")
+
+
+def _all_floats(tree: Any) -> bool:
+    return all(np.asarray(leaf).dtype.kind == "f" for leaf in wire.leaves(tree) if leaf is not None)

@@ -1,0 +1,175 @@
+"""One answer, loaded in a worker: what value checks and rules use to question it."""
+
+import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from grader.course.tasks import Task
+from grader.errors import CourseError
+from grader.judge import cases
+from grader.judge.cases import Case
+from grader.judge.compare import Difference, Tolerance, first_difference, magnitude
+from grader.judge.exercise import Draw, Exercise, blaming_the_spec, draw_cases
+from grader.judge.mishaps import raised_problem
+from grader.runner.messages import Boundary, Call, Called, Program, Raised
+from grader.runner.session import Session
+from grader.submission.answer import Answer
+from grader.submission.problem import Problem
+from grader.tracing.places import Place
+
+# Accelerators use faster, rougher forms of exp, tanh and division, and sum in other orders.
+_ACCELERATOR_SLACK = 20
+
+
+@dataclass(frozen=True)
+class Observation:
+    case: Case
+    called: Called
+
+
+class Refuted(Exception):
+    """The answer failed while a rule was probing it."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+def hidden_cases(task: Task, exercise: Exercise, seed: int) -> list[Case]:
+    """One draw, then the cases of a second draw that bring new values but no new shapes."""
+    first = draw_cases(task, exercise.hidden, seed, "hidden")
+    keys = {cases.cache_key(case, exercise.static) for case in first}
+    second = draw_cases(task, exercise.hidden, seed, "again")
+    return first + [
+        case
+        for case in second
+        if cases.cache_key(case, exercise.static) in keys and cases.elements(case)
+    ]
+
+
+class Trial:
+    def __init__(
+        self, task: Task, exercise: Exercise, answer: Answer, session: Session, seed: int
+    ) -> None:
+        self.task, self.exercise, self.answer = task, exercise, answer
+        self._session, self._seed = session, seed
+        self._slack = 1 if session.wait_until_ready().backend == "cpu" else _ACCELERATOR_SLACK
+        self._programs: dict[Case, Program] = {}
+        self.observations: list[Observation] = []  # of plain calls, in order
+        self.changed_settings: dict[str, str] = {}
+
+    def draw(self, draw: Draw, stream: str) -> list[Case]:
+        return draw_cases(self.task, draw, self._seed, stream)
+
+    def key(self, case: Case) -> str:
+        return cases.cache_key(case, self.exercise.static)
+
+    def call(self, case: Case, **how: Any) -> Called:
+        called = self._session.ask(Called, "call", call=self._request(case), **how)
+        if called.raised and called.raised.blame_course:
+            fault = f"{called.raised.type_name}: {called.raised.message}"
+            raise CourseError(f"{self.task.folder}: its driver or given code raised {fault}")
+        self.changed_settings |= called.changed_settings
+        return called
+
+    def observe(self, case: Case, *, public: bool = False) -> Problem | None:
+        """Call the answer plainly, and check what it returns."""
+        called = self.call(case)
+        self.observations.append(Observation(case, called))
+        if public:
+            context = f"For {cases.as_call(self.task.id, case)}"
+        else:
+            context = f"On a hidden case ({cases.sort_of(case)})"
+        return self.fault(called, case, context, public=public)
+
+    def fault(
+        self, called: Called, case: Case, context: str, *, public: bool = False
+    ) -> Problem | None:
+        if called.raised:
+            return raised_problem(called.raised, context, self.answer)
+        if difference := self.difference(called.value, case):
+            told = difference.told if public else difference.withheld
+            advice = "check that every path ends in `return`." if called.value is None else ""
+            return self.problem(f"{context}, {told}.", advice)
+        return None
+
+    def difference(self, value: Any, case: Case) -> Difference | None:
+        if self.exercise.oracle and (found := self.compare(value, self.expected(case), case)):
+            return found
+        return self._broken_property(value, case) if self.exercise.holds else None
+
+    def compare(
+        self, value: Any, expected: Any, case: Case, *, dtypes: bool = True
+    ) -> Difference | None:
+        tolerance = Tolerance(
+            self.exercise.tolerance * self._slack,
+            magnitude([case.args, case.kwargs]),
+            self.exercise.exact_dtype and dtypes,
+        )
+        return first_difference(value, expected, tolerance)
+
+    def expected(self, case: Case) -> Any:
+        assert self.exercise.oracle
+        with blaming_the_spec(self.task):
+            return self.exercise.oracle(*copy.deepcopy(case.args), **copy.deepcopy(case.kwargs))
+
+    def _broken_property(self, value: Any, case: Case) -> Difference | None:
+        assert self.exercise.holds
+        with blaming_the_spec(self.task):
+            try:
+                complaint = self.exercise.holds(value, *case.args, **case.kwargs)
+            except (TypeError, ValueError, LookupError, AttributeError):
+                # A property need not guard against every wrong type. `verify` shows that it works.
+                complaint = "the result does not have the form that the task asks for"
+            if not isinstance(complaint, str | None):
+                raise TypeError("`holds` must return None or a sentence that says what is wrong")
+        return Difference(complaint, complaint) if complaint else None
+
+    @cached_property
+    def pairs(self) -> list[tuple[Observation, Observation]]:
+        """Calls with the same shapes and different results, smallest first."""
+        groups: dict[str, list[Observation]] = {}
+        for observation in self.observations:
+            if cases.elements(observation.case) > 1 or observation.called.jit_calls:
+                groups.setdefault(self.key(observation.case), []).append(observation)
+        found = []
+        for *earlier, last in groups.values():
+            unlike = [o for o in earlier if self.difference(o.called.value, last.case)]
+            found += [(last, unlike[-1])] if unlike else []
+        if not found:
+            raise CourseError(
+                f"{self.task.folder / 'spec.py'}: its rules need two cases with the same shapes "
+                "and static values but different results. Keep some shapes fixed in `hidden`."
+            )
+        return sorted(found, key=lambda pair: cases.elements(pair[0].case))
+
+    @property
+    def typical(self) -> list[Case]:
+        """A small and a large case whose results depend on their values."""
+        return list(dict.fromkeys([self.pairs[0][0].case, self.pairs[-1][0].case]))
+
+    def program(self, case: Case) -> Program:
+        if case not in self._programs:
+            self._programs[case] = self._probe(Program, "program", call=self._request(case))
+        return self._programs[case]
+
+    def boundary(self, first: Case, second: Case) -> Boundary:
+        requests = {"first": self._request(first), "second": self._request(second)}
+        return self._probe(Boundary, "boundary", **requests)
+
+    def forget_compilations(self) -> None:
+        self._session.ask(type(None), "forget_compilations")
+
+    def problem(self, message: str, advice: str = "", place: Place | None = None) -> Problem:
+        """Points at `place`, or else at the exercise's function."""
+        location = self.answer.locate(place) or self.answer.locate(self.answer.definition)
+        return Problem(message, advice, location)
+
+    def _probe(self, expected: type, probe: str, **arguments: Any) -> Any:
+        reply: Any = self._session.ask(expected | Raised, probe, **arguments)  # type: ignore[arg-type]
+        if isinstance(reply, Raised):
+            raise Refuted(raised_problem(reply, "On a further call", self.answer))
+        return reply
+
+    def _request(self, case: Case) -> Call:
+        return Call(case.args, case.kwargs, tuple(self.exercise.static), tuple(self.exercise.host))

@@ -1,0 +1,1 @@
+"""Render results, diagnoses and traces as terminal text, HTML or JSON."""

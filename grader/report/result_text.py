@@ -1,0 +1,74 @@
+"""A verdict as terminal text: every check, then one problem in full."""
+
+from grader.judge.results import Report, Result
+from grader.report.terminal import Terminal
+from grader.runner import limits
+from grader.words import count, shorten
+
+MARKS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "skipped": ("·", "dim")}
+VERDICTS = {
+    "passed": "passed",
+    "failed": "not yet",
+    "error": "does not load",
+    "timeout": "ran out of time",
+    "crashed": "crashed",
+    "not_attempted": "not attempted",
+}
+_PRINTED_LINES = 8
+
+
+def headline(result: Result) -> str:
+    return f"{VERDICTS[result.status]}, {result.score:g} of {result.task.points:g} points"
+
+
+def environment(report: Report) -> str:
+    device = "" if report.backend == "cpu" else f" ({report.device})"
+    note = f" ({report.backend_note})" if report.backend_note else ""
+    return f"JAX {report.jax} on {report.backend}{device}{note}, seed {report.seed}"
+
+
+def printed_lines(result: Result) -> list[str]:
+    lines = result.printed.splitlines()
+    more = len(lines) > _PRINTED_LINES or len(result.printed) > limits.PRINTED_CHARACTERS
+    return [shorten(line, 200) for line in lines[:_PRINTED_LINES]] + ["..."] * more
+
+
+def print_result(terminal: Terminal, result: Result) -> None:
+    style = "green" if result.status == "passed" else "red"
+    terminal.line((result.task.id, "bold"), ": ", (headline(result), style))
+    if result.status not in ("not_attempted", "error"):
+        for check in result.checks:
+            skipped = (" (not checked)", "dim") if check.status == "skipped" else ""
+            terminal.line(MARKS[check.status], " ", check.label, skipped)
+    if (failure := result.first_failure) and (problem := failure.problem):
+        terminal.line()
+        if where := problem.location:
+            terminal.line(
+                (f"{where.file}:{where.line}", "cyan"), "   ", shorten(where.text, 200), indent=2
+            )
+        terminal.paragraph(problem.message, indent=2)
+        if problem.advice:
+            terminal.paragraph(f"Try: {problem.advice}", indent=2)
+        if result.task.lesson:
+            terminal.paragraph(f"Read: {result.task.lesson.citation}", indent=2)
+        if result.task.hints:
+            terminal.line(f"Stuck? grader hint {result.task.id}", indent=2)
+    for note in result.notes:
+        terminal.paragraph(note, indent=2, style="yellow")
+    if lines := printed_lines(result):
+        terminal.line(("Your code printed:", "dim"), indent=2)
+        for line in lines:
+            terminal.line((line, "dim"), indent=4)
+    terminal.line()
+
+
+def print_summary(terminal: Terminal, report: Report) -> None:
+    for note in report.notes:
+        terminal.paragraph(note, style="yellow")
+    if len(report.results) > 1:
+        passed = sum(result.status == "passed" for result in report.results)
+        score = sum(result.score for result in report.results)
+        points = sum(result.task.points for result in report.results)
+        total = count(len(report.results), "exercise")
+        terminal.line((f"{passed} of {total} passed, {score:g} of {points:g} points", "bold"))
+    terminal.paragraph(environment(report), style="dim")

@@ -1,0 +1,1 @@
+"""Run learners' code in another process, under limits, and bring back plain data."""

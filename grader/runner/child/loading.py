@@ -1,0 +1,57 @@
+"""Turn an answer's source text into a module. Nothing is read from disk."""
+
+import __future__
+
+import ast
+import importlib.abc
+import importlib.machinery
+import io
+import linecache
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from types import ModuleType
+
+from grader.runner.messages import Piece
+
+
+def execute(piece: Piece, module: ModuleType) -> None:
+    tree = ast.increment_lineno(ast.parse(piece.text, piece.file), piece.line - 1)
+    flags = __future__.annotations.compiler_flag if piece.lazy_annotations else 0
+    exec(compile(tree, piece.file, "exec", flags, dont_inherit=True), vars(module))
+
+
+def remember_sources(sources: Mapping[str, str]) -> None:
+    """Let `inspect` and diagnoses read files that exist only as text."""
+    for file, text in sources.items():
+        linecache.cache[file] = (len(text), None, io.StringIO(text).readlines(), file)
+
+
+def load_answer(pieces: Sequence[Piece]) -> ModuleType:
+    module = sys.modules["answer"] = ModuleType("answer")
+    module.__file__ = pieces[0].file if pieces else "answer.py"
+    for piece in pieces:
+        try:
+            execute(piece, module)
+        except Exception:
+            if not piece.optional:
+                raise
+    return module
+
+
+class SourceImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Serves modules from source text, by dotted name."""
+
+    def __init__(self, modules: Mapping[str, Piece], on_load: Callable[[ModuleType], None]) -> None:
+        self._modules, self._on_load = modules, on_load
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        if name not in self._modules:
+            return None
+        is_package = self._modules[name].file.endswith("__init__.py")
+        return importlib.machinery.ModuleSpec(name, self, is_package=is_package)
+
+    def exec_module(self, module: ModuleType) -> None:
+        execute(self._modules[module.__name__], module)
+        self._on_load(module)

@@ -1,0 +1,28 @@
+"""Keep the start of what an answer prints, and drop the rest."""
+
+import io
+
+from grader.runner import limits
+
+
+class BoundedOutput(io.RawIOBase):
+    def __init__(self) -> None:
+        self._kept = bytearray()
+        self.text = io.TextIOWrapper(io.BufferedWriter(self), encoding="utf-8", errors="replace")
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        if len(self._kept) <= limits.PRINTED_CHARACTERS:
+            self._kept += data
+        return len(data)
+
+    def take(self) -> str:
+        if not self.closed:
+            self.text.flush()
+        kept, self._kept = self._kept, bytearray()
+        return kept[: limits.PRINTED_CHARACTERS + 1].decode(errors="replace")

@@ -1,0 +1,165 @@
+"""The requests that a worker serves. Each public method is one, and returns plain data."""
+
+import builtins
+import faulthandler
+import functools
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import jax
+
+from grader.runner import wire
+from grader.runner.child import boundary, failures, loading, program
+from grader.runner.child.given import GivenWatcher
+from grader.runner.child.printing import BoundedOutput
+from grader.runner.child.values import bind, to_plain
+from grader.runner.messages import (
+    GRADIENT_SCALE,
+    Boundary,
+    Call,
+    Called,
+    Compiled,
+    Loaded,
+    Piece,
+    Program,
+    Raised,
+)
+from grader.tracing import compat
+from grader.tracing.jit_recorder import Compilation, JitRecorder, Recording
+from grader.tracing.signature import Signature, changes
+
+
+class Probes:
+    def __init__(self, stack_file: int) -> None:
+        self._stack_file = stack_file
+        self._recorder = JitRecorder()
+        self._recorder.install()
+        self._given = GivenWatcher()
+        self._settings = compat.settings()
+        self._output = BoundedOutput()
+        # By id, since a callable may be unhashable. Holding it keeps the id from being reused.
+        self._signatures: dict[int, tuple[Any, list[Signature]]] = {}
+        self._answer = self._driver = ModuleType("unloaded")
+        self._entry_name = ""
+        sys.stdout = sys.stderr = self._output.text
+        builtins.input = _refuse_input
+        sys.breakpointhook = lambda *args, **kwargs: None
+
+    def load(
+        self,
+        pieces: list[Piece],
+        sources: dict[str, str],
+        modules: dict[str, Piece],
+        given: dict[str, Piece],
+        driver: Piece | None,
+        requires: list[str],
+        seconds: float,
+    ) -> Loaded:
+        # The grader kills from outside. This leaves word of where the answer was, just before.
+        faulthandler.dump_traceback_later(max(seconds - 0.3, seconds / 2), file=self._stack_file)
+        loading.remember_sources(sources)
+        sys.argv = ["answer.py"]
+        sys.meta_path[:0] = [
+            loading.SourceImporter(given, self._given.watch),
+            loading.SourceImporter(modules, lambda module: None),
+        ]
+        if driver:
+            loading.execute(driver, self._driver)
+        self._entry_name = requires[0]
+        try:
+            self._answer = loading.load_answer(pieces)
+        except BaseException as error:
+            return Loaded(failures.describe(error), [], self._output.take())
+        missing = [name for name in requires if not hasattr(self._answer, name)]
+        return Loaded(None, missing, self._output.take())
+
+    def call(
+        self,
+        call: Call,
+        under: str | None = None,
+        argument: int = 0,
+        via: str = "call",
+        tampered: str | None = None,
+    ) -> Called:
+        """Call the answer directly, or under a caller's `jit`, `vmap` or `grad`."""
+        caller, values = bind(self._entry(via), call)
+        if under == "jit":
+            caller = self._recorder.real_jit(caller)
+        elif under == "vmap":
+            caller = jax.vmap(caller)
+        elif under == "grad":
+            caller = _gradient(caller, argument)
+        self._given.calls, self._given.tampered = [], tampered
+        value: Any = None
+        raised: Raised | None = None
+        with self._recorder.record() as recording:
+            try:
+                value = to_plain(caller(*values))
+                wire.pack(value)  # A result too big or too deep to send is the answer's fault.
+            except BaseException as error:
+                value, raised = None, failures.describe(error)
+        self._given.tampered = None
+        return Called(
+            value=value,
+            raised=raised,
+            jit_calls=recording.calls,
+            jits_made_at=[jitted.made_at for jitted in recording.made[:5]],
+            compiled=[self._explain(each, recording) for each in recording.compilations],
+            given_calls=self._given.calls[:1000],
+            changed_settings={
+                name: repr(setting)
+                for name, setting in compat.settings().items()
+                if setting != self._settings.get(name, setting)
+            },
+            printed=self._output.take(),
+        )
+
+    def program(self, call: Call) -> Program | Raised:
+        entry = self._entry("call")
+        try:
+            return program.trace_whole(*bind(entry, call)) or program.trace_jit_calls(
+                self._recorder, *bind(entry, call)
+            )
+        except BaseException as error:
+            return failures.describe(error)
+
+    def boundary(self, first: Call, second: Call) -> Boundary | Raised:
+        try:
+            return boundary.watch(self._recorder, self._entry("call"), first, second)
+        except BaseException as error:
+            return failures.describe(error)
+
+    def forget_compilations(self) -> None:
+        jax.clear_caches()
+        self._signatures.clear()
+
+    def _entry(self, via: str) -> Callable[..., Any]:
+        if via != "call" or hasattr(self._driver, "call"):
+            return functools.partial(getattr(self._driver, via), self._answer)
+        return getattr(self._answer, self._entry_name)
+
+    def _explain(self, compilation: Compilation, recording: Recording) -> Compiled:
+        jitted, signature = compilation.jitted, compilation.signature
+        if jitted is None or signature is None:
+            return Compiled(compilation.place, False, None, [])
+        seen_before = id(jitted.function) in self._signatures
+        _, earlier = self._signatures.setdefault(id(jitted.function), (jitted.function, []))
+        nearest = min((changes(old, signature) for old in earlier[::-1]), key=len, default=[])
+        earlier.append(signature)
+        is_new = jitted in recording.made and not seen_before
+        return Compiled(
+            compilation.place, True, jitted.made_at if is_new else None, list(map(str, nearest[:3]))
+        )
+
+
+def _gradient(caller: Callable[..., Any], argument: int) -> Callable[..., Any]:
+    def total(*values: Any) -> Any:
+        return GRADIENT_SCALE * sum(leaf.sum() for leaf in jax.tree.leaves(caller(*values)))
+
+    return jax.grad(total, argnums=argument)
+
+
+def _refuse_input(prompt: object = "") -> str:
+    raise EOFError("input() waits for a person, and nobody types while an answer is graded")

@@ -1,0 +1,75 @@
+"""Find the program that one call of an answer stages."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax
+
+from grader.runner.messages import Program, Work
+from grader.tracing import compat, jaxprs
+from grader.tracing.dataflow import origin_of_result
+from grader.tracing.jit_recorder import JitCall, JitRecorder
+from grader.tracing.places import COURSE_CODE, Place, is_user_file
+
+
+def trace_whole(caller: Callable[..., Any], values: Sequence[Any]) -> Program | None:
+    """None for an entry point that cannot be traced, such as one that ends in `float(...)`."""
+
+    def array_results(*traced: Any) -> list[Any]:
+        return [leaf for leaf in jax.tree.leaves(caller(*traced)) if isinstance(leaf, jax.Array)]
+
+    try:
+        jaxpr = jax.make_jaxpr(array_results)(*values)
+    except Exception:
+        return None
+    origin = origin_of_result(jaxpr)
+    outside = origin.outside and Work(origin.outside.name, origin.outside.place)
+    return _describe([jaxpr], whole=True, outside=outside, jit_worked=origin.jit_worked)
+
+
+def trace_jit_calls(
+    recorder: JitRecorder, caller: Callable[..., Any], values: Sequence[Any]
+) -> Program:
+    traced: list[Any] = []
+
+    def trace_then_run(call: JitCall) -> Any:
+        traced.append(call.trace())
+        return call.run()
+
+    with recorder.record() as recording:
+        recording.intercept = trace_then_run
+        try:
+            caller(*values)
+        except Exception:
+            if not traced:
+                raise
+    worked = any(origin_of_result(jaxpr, inside_jit=True).jit_worked for jaxpr in traced)
+    return _describe(traced, whole=False, outside=None, jit_worked=worked)
+
+
+def _describe(traced: list[Any], *, whole: bool, outside: Work | None, jit_worked: bool) -> Program:
+    distinct = {id(jaxpr): jaxpr for jaxpr in traced}.values()
+    equations = [equation for jaxpr in distinct for equation in jaxprs.all_equations(jaxpr)]
+    callbacks = (e for e in equations if e.primitive.name in jaxprs.HOST_CALLBACKS)
+    return Program(
+        whole=whole,
+        size=sum(map(jaxprs.program_size, traced)),
+        busiest=jaxprs.busiest_place(max(distinct, key=jaxprs.program_size)) if traced else None,
+        callback=next(map(_work, callbacks), None),
+        given_work=next(map(_work, filter(_recorded_by_given_code, equations)), None),
+        outside=outside,
+        jit_worked=jit_worked,
+    )
+
+
+def _work(equation: Any) -> Work:
+    return Work(equation.primitive.name, jaxprs.equation_place(equation))
+
+
+def _recorded_by_given_code(equation: Any) -> bool:
+    def is_given(place: Place) -> bool:
+        return place.file.startswith(COURSE_CODE) and place.file.endswith("given.py")
+
+    places = compat.equation_places(equation)
+    innermost = next((p for p in places if is_given(p) or is_user_file(p.file)), None)
+    return innermost is not None and is_given(innermost)

@@ -1,0 +1,85 @@
+"""A worker's life: start a backend, then answer the grader's probes until it is killed."""
+
+import faulthandler
+import os
+import sys
+import threading
+import time
+from typing import Any
+
+import jax
+import numpy as np
+
+from grader.runner import limits, processes, wire
+from grader.runner.child.probes import Probes
+from grader.runner.messages import Ready
+from grader.words import shorten
+
+
+def serve(request_descriptor: int, reply_descriptor: int, backend: str, scratch: str) -> None:
+    requests, replies = os.fdopen(request_descriptor, "rb"), os.fdopen(reply_descriptor, "wb")
+    null = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(null, standard)
+    os.chdir(scratch)
+    stack_file = os.open(limits.STACK_FILE, os.O_WRONLY | os.O_CREAT)
+    faulthandler.enable(stack_file)
+    pid = os.getpid()
+
+    def reply(value: Any) -> None:
+        if os.getpid() != pid:  # The answer forked, and the copy came back here.
+            os._exit(0)
+        replies.write(wire.pack(value))
+        replies.flush()
+
+    try:
+        ready = _start_backend(backend)
+    except Exception as error:
+        reply(shorten(" ".join(str(error).split()) or "it did not start", 200))
+        wire.receive(requests)  # Stay until the reason has been read.
+        return
+    probes = Probes(stack_file)
+    reply(ready)
+    while True:
+        probe, arguments = wire.receive(requests)
+        try:
+            reply(getattr(probes, probe)(**arguments))
+        except Exception as error:
+            reply(f"{type(error).__name__}: {error}")
+
+
+def _start_backend(backend: str) -> Ready:
+    if backend != "auto":
+        # Host callbacks need the CPU backend beside an accelerator, so name none for those.
+        jax.config.update("jax_platforms", "cpu" if backend == "cpu" else None)
+    device = jax.devices(None if backend == "auto" else backend)[0]
+    if device != jax.devices()[0]:
+        jax.config.update("jax_default_device", device)
+    if device.platform == "cpu":
+        _limit_memory()
+    else:
+        jax.config.update("jax_default_matmul_precision", "highest")
+    # A busy accelerator fails here, not in the answer. It also pays the compiler's start-up cost.
+    jax.jit(lambda ones: ones * 2)(np.ones(2, np.float32)).block_until_ready()
+    return Ready(jax.__version__, device.platform, device.device_kind)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if hard == resource.RLIM_INFINITY or hard > limits.MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.MEMORY_BYTES, limits.MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _exit_with(parent: int) -> None:
+    while not processes.has_ended(parent):
+        time.sleep(0.5)
+    processes.kill_all(reversed(processes.family(os.getpid())))
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_exit_with, args=(int(sys.argv[3]),), daemon=True).start()
+    serve(os.dup(0), os.dup(1), sys.argv[1], sys.argv[2])

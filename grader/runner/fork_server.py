@@ -1,0 +1,75 @@
+"""A process that imports JAX once and forks a worker for each answer. Linux only.
+
+It never starts a JAX backend, because a fork after that hangs, and it never sees an answer, a
+spec or a seed. It has one worker at a time.
+"""
+
+import contextlib
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+
+import psutil
+
+from grader.runner import processes
+from grader.runner.child import worker
+
+
+def serve(control: socket.socket) -> None:
+    # A process that detaches from its worker comes to this one, which can then end it.
+    processes.prctl(processes.PR_SET_CHILD_SUBREAPER, 1)
+    gc.freeze()
+    pid = 0
+    try:
+        while True:
+            data, descriptors, _, _ = socket.recv_fds(control, 65536, 2)
+            if not data:
+                return
+            if request := json.loads(data):
+                reply = pid = _fork(control, descriptors, request)
+            else:
+                reply = _end_descendants(pid)
+            control.send(json.dumps(reply).encode())
+    except OSError:
+        pass  # The grader has gone.
+    finally:
+        _end_descendants(0)
+
+
+def _fork(control: socket.socket, descriptors: list[int], request: dict[str, str]) -> int:
+    if (threads := len(os.listdir("/proc/self/task"))) != 1:
+        sys.exit(f"cannot fork safely with {threads} threads")
+    if pid := os.fork():
+        for descriptor in descriptors:
+            os.close(descriptor)
+        return pid
+    try:
+        control.close()
+        os.setsid()
+        processes.prctl(processes.PR_SET_PDEATHSIG, signal.SIGKILL)
+        worker.serve(descriptors[0], descriptors[1], request["backend"], request["scratch"])
+    finally:
+        os._exit(1)
+
+
+def _end_descendants(worker_pid: int) -> int:
+    """Returns the worker's exit code."""
+    code = 0
+    if worker_pid:
+        for kill in (os.killpg, os.kill):
+            with contextlib.suppress(ProcessLookupError):
+                kill(worker_pid, signal.SIGKILL)
+        code = os.waitstatus_to_exitcode(os.waitpid(worker_pid, 0)[1])
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0] == 0:
+                processes.kill_all(psutil.Process().children(recursive=True))
+    return code
+
+
+if __name__ == "__main__":
+    serve(socket.socket(fileno=int(sys.argv[1])))
+    os._exit(0)  # JAX's tidying at exit is slow, and there is nothing to tidy.

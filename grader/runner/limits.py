@@ -1,0 +1,10 @@
+"""What one answer may use."""
+
+TIMEOUT_SECONDS = 30.0
+MEMORY_BYTES = 2 * 2**30
+# Accelerator drivers keep far more resident than the answer itself does.
+ACCELERATOR_MEMORY_BYTES = 16 * 2**30
+PRINTED_CHARACTERS = 4000
+STARTUP_SECONDS = 180.0
+# In a worker's scratch folder: where it writes its stack when it hangs or crashes.
+STACK_FILE = "stack.txt"

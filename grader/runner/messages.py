@@ -1,0 +1,122 @@
+"""What the grader and the process that runs an answer say to each other."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from grader.tracing.places import Place
+
+# Gradients are taken of this multiple of the sum, so that a rule that drops its cotangent shows.
+GRADIENT_SCALE = 2.0
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Source text to execute, which starts on `line` of `file`."""
+
+    file: str
+    text: str
+    line: int = 1
+    lazy_annotations: bool = False  # under `from __future__ import annotations`
+    optional: bool = False  # a notebook statement that may matter, and may fail without harm
+
+
+@dataclass(frozen=True)
+class Call:
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    static: tuple[int | str, ...]  # positions and keywords that are passed on untouched
+    host: tuple[int | str, ...]  # those whose arrays stay NumPy arrays
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a value that is not plain data."""
+
+    type_name: str
+
+
+@dataclass(frozen=True)
+class Raised:
+    type_name: str
+    message: str
+    place: Place | None
+    blame_course: bool = False
+
+
+@dataclass(frozen=True)
+class Ready:
+    jax: str
+    backend: str
+    device: str
+
+
+@dataclass(frozen=True)
+class Loaded:
+    raised: Raised | None
+    missing: list[str]
+    printed: str
+
+
+@dataclass(frozen=True)
+class Compiled:
+    place: Place | None
+    own: bool  # under the learner's jit, not an eager operation
+    new_function_at: Place | None  # where its function was made, if during this call
+    changes: list[str]  # how its arguments differ from the nearest earlier compilation's
+
+
+@dataclass(frozen=True)
+class GivenCall:
+    function: str
+    arguments: str  # a digest: equal for equal values
+    got_tracer: bool
+    place: Place | None
+
+
+@dataclass(frozen=True)
+class Called:
+    value: Any
+    raised: Raised | None
+    jit_calls: int
+    jits_made_at: list[Place | None]
+    compiled: list[Compiled]
+    given_calls: list[GivenCall]
+    changed_settings: dict[str, str]
+    printed: str
+
+
+@dataclass(frozen=True)
+class Work:
+    name: str
+    place: Place | None
+
+
+@dataclass(frozen=True)
+class Program:
+    """The program that one call stages."""
+
+    whole: bool  # the entry point itself was traced, not just the jitted calls that it made
+    size: int
+    busiest: Place | None
+    callback: Work | None
+    given_work: Work | None  # an equation that the course's given code recorded
+    outside: Work | None
+    jit_worked: bool
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """What crossed into and out of the jitted calls of an entry point that cannot be traced."""
+
+    computed_before: Work | None  # a jitted call was handed values worked out beforehand
+    computed_after: bool  # the result is not something that a jitted call returned
+    swapped: Any  # the result for one input when the jitted calls answer for another
+
+
+RECORDS = {
+    record.__name__: record
+    for record in (
+        *(Place, Piece, Call, Opaque, Raised, Ready, Loaded),
+        *(Compiled, GivenCall, Called, Work, Program, Boundary),
+    )
+}

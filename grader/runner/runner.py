@@ -1,0 +1,101 @@
+"""Hand out fresh workers on the chosen backend, one at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Self
+
+from grader.errors import RequestError, RunnerError
+from grader.runner.launchers import Launcher, default_launcher
+
+if TYPE_CHECKING:
+    from grader.runner.messages import Ready
+    from grader.runner.session import Session
+
+
+class Runner:
+    """Create it early: JAX is imported in the background from then on.
+
+    With `keep_warm`, the next worker starts as soon as one is used up, so that a later check
+    finds its backend already running.
+    """
+
+    def __init__(
+        self, backend: str = "auto", *, keep_warm: bool = False, launcher: Launcher | None = None
+    ) -> None:
+        self._backend, self._keep_warm = backend, keep_warm
+        self._launcher = launcher or default_launcher()
+        self._spare: Session | None = None
+        self._ready: Ready | None = None
+        self.backend_note = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def describe(self) -> "Ready":
+        """The JAX version and the backend that answers run on."""
+        if self._ready is None:
+            self._spare = self._take()
+        assert self._ready
+        return self._ready
+
+    @contextmanager
+    def session(self) -> Iterator["Session"]:
+        session = self._take()
+        try:
+            yield session
+        finally:
+            session.close()
+        if self._keep_warm:
+            self._spare = self._launch()
+
+    def _launch(self) -> "Session":
+        # Imported here so that NumPy loads while the worker's JAX does, not before it.
+        from grader.runner.session import Session
+
+        try:
+            return Session(self._launcher, self._backend)
+        except OSError as error:
+            raise RunnerError(f"Could not start JAX: {error}") from None
+
+    def _take(self) -> "Session":
+        from grader.runner.session import BackendUnavailable
+
+        spare, self._spare = self._spare, None
+        if spare and not spare.is_alive():
+            spare.close()
+            spare = None
+        session = spare or self._launch()
+        try:
+            self._ready = session.wait_until_ready()
+        except BackendUnavailable as reason:
+            session.close()
+            return self._fall_back(str(reason))
+        except BaseException:
+            session.close()
+            raise
+        if self._backend == "auto" and self._ready.backend == "cpu":
+            self.backend_note = "JAX found no accelerator"
+        return session
+
+    def _fall_back(self, reason: str) -> "Session":
+        if self._backend == "cpu":
+            raise RunnerError(f"Could not start JAX on the CPU: {reason}")
+        if self._backend != "auto":
+            raise RequestError(
+                f"JAX cannot use a {self._backend.upper()} here: {reason}\n"
+                "Leave out --backend to use whatever is there."
+            )
+        self._backend = "cpu"
+        self.backend_note = f"the accelerator is busy or missing: {reason}"
+        return self._take()
+
+    def close(self) -> None:
+        try:
+            if self._spare:
+                self._spare.close()
+        finally:
+            self._spare = None
+            self._launcher.close()

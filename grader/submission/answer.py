@@ -1,0 +1,25 @@
+"""One exercise's answer: exactly the code that will be run for it."""
+
+from dataclasses import dataclass, field
+
+from grader.runner.messages import Piece
+from grader.submission.problem import Location, Problem
+from grader.submission.text import locate
+from grader.tracing.places import Place
+
+
+@dataclass
+class Answer:
+    origin: str  # the file that it came from, as shown to the learner
+    attempted: bool = True
+    problem: Problem | None = None  # why it cannot be run at all
+    pieces: list[Piece] = field(default_factory=list)
+    modules: dict[str, Piece] = field(default_factory=dict)  # helper modules, by dotted name
+    sources: dict[str, str] = field(default_factory=dict)  # the text of each file named above
+    definition: Place | None = None  # where the exercise's function is defined
+    notes: list[str] = field(default_factory=list)
+
+    def locate(self, place: Place | None) -> Location | None:
+        if place is None or place.file not in self.sources:
+            return None
+        return locate(place.file, self.sources[place.file], place.line)

@@ -1,0 +1,87 @@
+"""A script or a notebook as a list of top-level statements."""
+
+import ast
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grader.submission import magics
+from grader.submission.names import Names, names_in
+from grader.submission.problem import Problem
+from grader.submission.text import parse, syntax_problem
+
+# Enough to tell what a cell that does not parse was meant to define.
+_DEFINITION = re.compile(r"^\W*(?:def|class)\W+(\w+)|^(\w+)\s*=(?!=)", re.MULTILINE)
+
+
+@dataclass(eq=False)
+class Statement:
+    file: str  # a file's name, or a notebook's name and cell
+    line: int
+    text: str
+    cell: int
+    names: Names
+    node: ast.stmt | None = None
+    problem: Problem | None = None  # set when this stands for a whole cell that does not parse
+
+
+@dataclass
+class Document:
+    name: str
+    is_notebook: bool
+    statements: list[Statement] = field(default_factory=list)
+    sources: dict[str, str] = field(default_factory=dict)
+    written_files: dict[str, str] = field(default_factory=dict)  # by %%writefile
+
+    @cached_property
+    def bindings(self) -> dict[str, list[int]]:
+        """For each name, the positions of the statements that bind it."""
+        found: dict[str, list[int]] = {}
+        for position, statement in enumerate(self.statements):
+            for name in statement.names.binds:
+                found.setdefault(name, []).append(position)
+        return found
+
+
+def script_document(name: str, text: str) -> Document:
+    return Document(name, False, _statements(name, text, 0, in_notebook=False), {name: text})
+
+
+def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
+    """`cells` are code cells with the numbers that a reader knows them by."""
+    document = Document(name, is_notebook=True)
+    for position, (number, source) in enumerate(cells):
+        if written := magics.written_file(source):
+            document.written_files[written[0]] = written[1]
+            continue
+        file = f"{name}, cell {number}"
+        text = document.sources[file] = magics.to_python(source)
+        document.statements += _statements(file, text, position, in_notebook=True)
+    return document
+
+
+def _statements(file: str, text: str, cell: int, *, in_notebook: bool) -> list[Statement]:
+    lines = text.split("\n")
+    try:
+        nodes = parse(text, allow_await=in_notebook).body
+        return [_statement(file, lines, node, cell) for node in nodes]
+    except RecursionError:
+        error = SyntaxError("the code is nested too deeply to read")
+    except SyntaxError as caught:
+        error = caught
+    names = Names(binds={match[1] or match[2] for match in _DEFINITION.finditer(text)})
+    return [Statement(file, 1, text, cell, names, problem=syntax_problem(error, file, text))]
+
+
+def _statement(file: str, lines: list[str], node: ast.stmt, cell: int) -> Statement:
+    first = node.lineno
+    if decorators := getattr(node, "decorator_list", None):
+        first = decorators[0].lineno
+        while first > 1 and not lines[first - 1].lstrip().startswith("@"):
+            first -= 1
+    # Columns count UTF-8 bytes, and matter where `;` puts statements on one line.
+    own = [line.encode() for line in lines[first - 1 : node.end_lineno]]
+    own[-1] = own[-1][: node.end_col_offset]
+    own[0] = own[0][node.col_offset :]
+    return Statement(file, first, b"\n".join(own).decode(), cell, names_in(node), node)

@@ -1,0 +1,135 @@
+"""Take one exercise's answer out of a script or a notebook."""
+
+import ast
+import difflib
+import functools
+from collections.abc import Collection
+
+from grader.course.tasks import Task
+from grader.runner.messages import Piece
+from grader.submission.answer import Answer
+from grader.submission.document import Document, Statement, script_document
+from grader.submission.names import STAR
+from grader.submission.problem import Problem
+from grader.submission.slicing import Slice, Slicer, fingerprint
+from grader.submission.text import locate
+from grader.tracing.places import Place
+
+
+class Extractor:
+    """`graded` holds every name that some exercise requires."""
+
+    def __init__(self, document: Document, graded: Collection[str]) -> None:
+        self._document, self._graded = document, graded
+        self._statements = document.statements
+        self._slicer = Slicer(document, graded)
+
+    def answer(self, task: Task, *, starter_counts: bool = False) -> Answer:
+        document = self._document
+        needed, roots, attempted = Slice(), [], starter_counts
+        for name in task.requires:
+            if name in document.bindings:
+                root, piece_of_it, changed = self._last_attempt(task, name)
+                needed.add(piece_of_it)
+                roots.append(root)
+                attempted |= changed
+        if document.is_notebook:
+            order = needed.in_running_order()
+        else:
+            order = self._script_without_scratch(needed)
+        problem = next(filter(None, (self._statements[p].problem for p in order)), None)
+        missing = [name for name in task.requires if name not in document.bindings]
+        if missing and not problem and STAR not in document.bindings:
+            problem = self._missing(missing[0])
+        lazy = any(_postpones_annotations(statement) for statement in self._statements)
+        files = {self._statements[position].file for position in order}
+        return Answer(
+            origin=document.name,
+            attempted=attempted or task.id in missing,
+            problem=problem,
+            pieces=[
+                Piece(s.file, s.text, s.line, lazy, document.is_notebook and needed.optional[p])
+                for p, s in ((position, self._statements[position]) for position in order)
+            ],
+            sources={file: document.sources[file] for file in files},
+            definition=self._definition(roots[0]) if roots else None,
+        )
+
+    def misspelling(self, name: str, cutoff: float) -> str | None:
+        """A function here whose name is close to `name`, and that no other answer uses."""
+        unused = {
+            other.lower(): other
+            for other, positions in self._document.bindings.items()
+            if other not in self._graded
+            and positions[-1] not in self._used_by_exercises
+            and self._defines_callable(positions[-1])
+        }
+        near = difflib.get_close_matches(name.lower(), unused, 1, cutoff)
+        return unused[near[0]] if near else None
+
+    def _last_attempt(self, task: Task, name: str) -> tuple[int, Slice, bool]:
+        positions = self._document.bindings[name]
+        starter = _starter_fingerprint(task.starter, name)
+        for root in reversed(positions if self._document.is_notebook else positions[-1:]):
+            needed = self._slicer.slice_from(root)
+            if fingerprint(self._statements[p] for p in needed.optional) != starter:
+                return root, needed, True
+        return positions[-1], self._slicer.slice_from(positions[-1]), False
+
+    @functools.cached_property
+    def _used_by_exercises(self) -> set[int]:
+        bindings = self._document.bindings
+        roots = (bindings[name][-1] for name in self._graded if name in bindings)
+        return {position for root in roots for position in self._slicer.slice_from(root).optional}
+
+    def _script_without_scratch(self, needed: Slice) -> list[int]:
+        """A script runs as Python would run it, less other answers and code that tries one out."""
+        keep = []
+        dropped_names: set[str] = set()
+        scratch = set(self._graded)
+        for statement in self._statements * 2:  # Twice, for functions that call later ones.
+            if not scratch.isdisjoint(statement.names.reads):
+                scratch |= statement.names.binds - statement.names.imports
+        for position, statement in enumerate(self._statements):
+            names = statement.names
+            unrelated = position not in self._used_by_exercises and (
+                names.reads.isdisjoint(scratch) and names.reads.isdisjoint(dropped_names)
+            )
+            if position in needed.optional or unrelated:
+                keep.append(position)
+                dropped_names -= names.binds
+            else:
+                dropped_names |= names.binds
+        return keep
+
+    def _missing(self, name: str) -> Problem:
+        message = f"{self._document.name} does not define {name} at its top level."
+        if near := self.misspelling(name, 0.6):
+            place = self._definition(self._document.bindings[near][-1])
+            location = locate(place.file, self._document.sources[place.file], place.line)
+            return Problem(f"{message} It has {near}.", f"rename {near} to {name}.", location)
+        return Problem(message, f"define {name}, spelt exactly so and not indented.")
+
+    def _defines_callable(self, position: int) -> bool:
+        node = self._statements[position].node
+        if isinstance(node, ast.Assign):
+            return isinstance(node.value, (ast.Call, ast.Lambda, ast.Name, ast.Attribute))
+        return node is None or isinstance(node, (ast.FunctionDef, ast.ClassDef))
+
+    def _definition(self, position: int) -> Place:
+        statement = self._statements[position]
+        return Place(statement.file, getattr(statement.node, "lineno", 1))
+
+
+@functools.lru_cache(maxsize=512)
+def _starter_fingerprint(starter: str, name: str) -> frozenset[str] | None:
+    document = script_document("starter.py", starter)
+    if name not in document.bindings:
+        return None
+    needed = Slicer(document, [name]).slice_from(document.bindings[name][-1])
+    return fingerprint(document.statements[position] for position in needed.optional)
+
+
+def _postpones_annotations(statement: Statement) -> bool:
+    node = statement.node
+    return isinstance(node, ast.ImportFrom) and node.module == "__future__"

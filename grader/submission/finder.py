@@ -1,0 +1,110 @@
+"""Decide which file of a submission answers each exercise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from grader.course.catalog import Course
+from grader.course.tasks import Task
+from grader.errors import RequestError
+from grader.submission.answer import Answer
+from grader.submission.bundle import Bundle, SourceFile, text_file
+from grader.submission.extract import Extractor
+from grader.submission.helpers import attach_helpers
+from grader.submission.names import STAR
+from grader.submission.problem import Problem
+from grader.words import listing
+
+# How alike two names must be for one to count, unasked, as a misspelling of the other.
+_MISSPELT = 0.85
+
+
+@dataclass
+class _Candidate:
+    file: SourceFile
+    answer: Answer
+    rank: tuple[bool, bool, bool, bool, float]
+
+
+class AnswerFinder:
+    def __init__(self, bundle: Bundle, course: Course, *, starter_counts: bool = False) -> None:
+        self._bundle, self._course, self._starter_counts = bundle, course, starter_counts
+        self._graded = {name for task in course.tasks.values() for name in task.requires}
+        self._extractors: list[tuple[SourceFile, Extractor]] = []
+        self._unreadable: dict[PurePosixPath, str] = {}
+        for file in bundle.files:
+            try:
+                self._extractors.append((file, Extractor(file.document, self._graded)))
+            except RequestError as error:
+                if bundle.is_single_file:
+                    raise
+                self._unreadable[file.path] = str(error)
+
+    def answers(self, asked_for: Sequence[Task] = ()) -> list[tuple[Task, Answer]]:
+        """For the exercises asked for, or else for every one that is attempted."""
+        if asked_for:
+            return [(task, self.answer(task, asked_for=True)) for task in asked_for]
+        found = [(task, self.answer(task)) for task in self._course.tasks.values()]
+        attempted = [(task, answer) for task, answer in found if answer.attempted]
+        if attempted or not self._bundle.is_single_file:
+            return attempted
+        return [(task, answer) for task, answer in found if answer.origin]
+
+    def notes(self) -> list[str]:
+        """Files that may hold an answer but could not be looked into."""
+        notes = [f"Skipped: {reason}" for reason in self._unreadable.values()]
+        for file, _ in self._extractors:
+            document = file.document
+            ours = file.path.stem in self._graded or not self._graded.isdisjoint(document.bindings)
+            if self._bundle.is_single_file and not ours:
+                problems = filter(None, (statement.problem for statement in document.statements))
+                notes += [f"{file.name}: {problem.message}" for problem in problems][:1]
+        return notes
+
+    def answer(self, task: Task, *, asked_for: bool = False) -> Answer:
+        candidates = [
+            self._candidate(file, extractor, task)
+            for file, extractor in self._extractors
+            if self._concerns(file, extractor, task, asked_for)
+        ]
+        if not candidates:
+            return self._nothing_found(task)
+        best = max(candidates, key=lambda candidate: candidate.rank)
+        others = [c.file.name for c in candidates if c is not best and all(c.rank[:3])]
+        if others:
+            best.answer.notes.append(
+                f"Graded {best.file.name}. There is also an answer in {listing(others[:3])}."
+            )
+        attach_helpers(best.answer, lambda path: self._helper(best.file, path))
+        return best.answer
+
+    def _concerns(self, file: SourceFile, extractor: Extractor, task: Task, asked: bool) -> bool:
+        document = file.document
+        if task.id in document.bindings or file.path.stem == task.id:
+            return True
+        if asked and self._bundle.is_single_file:
+            answers_another = not self._graded.isdisjoint(document.bindings)
+            if STAR in document.bindings or not (answers_another or document.is_notebook):
+                return True
+        return extractor.misspelling(task.id, _MISSPELT) is not None
+
+    def _candidate(self, file: SourceFile, extractor: Extractor, task: Task) -> _Candidate:
+        document = file.document
+        answer = extractor.answer(task, starter_counts=self._starter_counts)
+        definitions = [document.statements[p] for p in document.bindings.get(task.id, ())]
+        only_imported = bool(definitions) and all(task.id in s.names.imports for s in definitions)
+        named = file.path.stem == task.id
+        # A file that merely imports the function, such as a test, yields to the one that has it.
+        rank = (not only_imported and (named or bool(definitions)), answer.attempted)
+        return _Candidate(file, answer, (*rank, bool(definitions), named, file.modified))
+
+    def _helper(self, beside: SourceFile, path: PurePosixPath) -> SourceFile | None:
+        if (text := beside.document.written_files.get(str(path))) is not None:
+            return text_file(str(path), text)
+        return self._bundle.sibling(beside.path.parent / path)
+
+    def _nothing_found(self, task: Task) -> Answer:
+        for path, reason in self._unreadable.items():
+            if path.stem == task.id:
+                return Answer(str(path), problem=Problem(reason))
+        return Answer("", attempted=False, problem=Problem(f"Nothing here defines {task.id}."))

@@ -1,0 +1,123 @@
+"""Which global names a top-level statement binds, reads and changes."""
+
+import ast
+import symtable
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+STAR = "*"
+
+
+@dataclass
+class Names:
+    binds: set[str] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)  # those of `binds` that an import binds
+    reads_now: set[str] = field(default_factory=set)
+    reads_later: set[str] = field(default_factory=set)  # from inside function bodies
+    changes: set[str] = field(default_factory=set)  # decorates, registers or mutates
+    changes_later: set[str] = field(default_factory=set)  # when its functions are called
+    passes: set[str] = field(default_factory=set)  # hands to a call made for its effect
+    calls: set[str] = field(default_factory=set)  # calls for their effect
+
+    @property
+    def reads(self) -> set[str]:
+        return self.reads_now | self.reads_later
+
+
+def names_in(statement: ast.stmt) -> Names:
+    names = Names()
+    _visit(statement, names, frozenset(), in_class=False)
+    if any(isinstance(node, _FUNCTIONS) for node in ast.walk(statement)):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            table = symtable.symtable(ast.unparse(statement), "<answer>", "exec")
+        names.reads_later = set(_globals_in_functions(table))
+        for node in ast.walk(statement):
+            names.changes_later.update(node.names if isinstance(node, ast.Global) else ())
+            names.changes_later.update(names.reads_later.intersection(_changed_by(node)))
+    return names
+
+
+def _globals_in_functions(table: symtable.SymbolTable) -> Iterator[str]:
+    for child in table.get_children():
+        if isinstance(child, symtable.Function):
+            yield from child.get_globals()
+        yield from _globals_in_functions(child)
+
+
+def _visit(node: ast.AST, names: Names, local: frozenset[str], *, in_class: bool) -> None:
+    """Walk the parts of a statement that run at once, which leaves out function bodies."""
+    children = list(ast.iter_child_nodes(node))
+    bound = [] if in_class else _bound_by(node)
+    if isinstance(node, ast.Name) and node.id in local:
+        return
+    names.binds.update(bound)
+    names.changes.update(name for name in _changed_by(node) if name not in local)
+    match node:
+        case ast.Name(id=name, ctx=ast.Load()) | ast.AugAssign(target=ast.Name(id=name)):
+            names.reads_now.add(name)
+        case ast.Import() | ast.ImportFrom():
+            names.imports.update(bound)
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=args)):
+            names.calls.add(name)
+            names.passes.update(filter(None, map(_root, args)))
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
+            body = node.body if isinstance(node.body, list) else [node.body]
+            children = [child for child in children if child not in body]
+        case ast.ClassDef():
+            in_class = True
+        case ast.For(target=target):
+            names.binds.update(() if in_class else _stored(target))
+            local |= _stored(target)
+    if isinstance(node, _COMPREHENSIONS):
+        _visit(node.generators[0].iter, names, local, in_class=in_class)
+        local = local.union(*(_stored(generator.target) for generator in node.generators))
+    for child in children:
+        _visit(child, names, local, in_class=in_class)
+
+
+def _stored(target: ast.AST) -> set[str]:
+    return {name for node in ast.walk(target) for name in _bound_by(node)}
+
+
+def _bound_by(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Name(id=name, ctx=ast.Store()):
+            return [name]
+        case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
+            return [name]
+        case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+            return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
+    return []
+
+
+def _changed_by(node: ast.AST) -> list[str]:
+    targets: list[ast.AST] = []
+    match node:
+        case (
+            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+        ):
+            targets = [node]
+        case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):  # f.defvjp(...)
+            targets = [method]
+        case ast.FunctionDef(decorator_list=decorators) | ast.ClassDef(decorator_list=decorators):
+            called = [d.func if isinstance(d, ast.Call) else d for d in decorators]
+            targets = [d for d in called if isinstance(d, ast.Attribute)]  # @f.defjvp
+        case ast.Call(func=function, args=args, keywords=keywords) if _registers(function):
+            targets = [*args, *(keyword.value for keyword in keywords)][:1]
+    return list(filter(None, map(_root, targets)))
+
+
+def _registers(function: ast.expr) -> bool:
+    name = getattr(function, "attr", None) or getattr(function, "id", "")
+    return name.startswith("register") or name == "setattr"
+
+
+def _root(node: ast.AST) -> str | None:
+    """The name at the start of `a.b[0].c`."""
+    while isinstance(node, (ast.Attribute, ast.Subscript)):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None

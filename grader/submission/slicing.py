@@ -1,0 +1,153 @@
+"""Cut out of a document the statements that some names need."""
+
+import ast
+import bisect
+import builtins
+import copy
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from grader.submission.document import Document, Statement
+from grader.submission.names import STAR
+
+
+@dataclass
+class Slice:
+    # Positions of statements, each with whether it may fail without harm.
+    optional: dict[int, bool] = field(default_factory=dict)
+    # For a statement, the later ones that must run before it.
+    hoisted: dict[int, list[int]] = field(default_factory=dict)
+
+    def add(self, other: "Slice") -> None:
+        for position, optional in other.optional.items():
+            self.optional[position] = optional and self.optional.get(position, True)
+        for position, later in other.hoisted.items():
+            self.hoisted.setdefault(position, []).extend(later)
+
+    def in_running_order(self) -> list[int]:
+        order: dict[int, None] = {}
+        started: set[int] = set()
+
+        def place(position: int) -> None:
+            if position not in started:
+                started.add(position)
+                for later in sorted(self.hoisted.get(position, ())):
+                    place(later)
+                order[position] = None
+
+        for position in sorted(self.optional):
+            place(position)
+        return list(order)
+
+
+class Slicer:
+    """`graded` holds every name that some exercise requires."""
+
+    def __init__(self, document: Document, graded: Collection[str]) -> None:
+        self._document, self._statements, self._graded = document, document.statements, graded
+
+    def slice_from(self, root: int, as_of: int | None = None) -> Slice:
+        """The statement at `root` and what it needs.
+
+        Names inside function bodies mean what they did after the statement at `as_of`: by
+        default the end of the root's cell.
+        """
+        self._as_of = self.end_of_cell(root) if as_of is None else as_of
+        self._slice = Slice()
+        self._include(root, optional=False)
+        for position in self._document.bindings.get(STAR, ()):
+            self._include(position, optional=self._document.is_notebook)
+        while changers := [p for p in range(len(self._statements)) if self._changes_needed(p)]:
+            for position in changers:
+                self._include(position, optional=True)
+        return self._slice
+
+    def end_of_cell(self, position: int) -> int:
+        cell = self._statements[position].cell
+        return bisect.bisect_right(self._statements, cell, key=lambda s: s.cell) - 1
+
+    def _include(self, root: int, *, optional: bool) -> None:
+        pending = [root]
+        while pending:
+            position = pending.pop()
+            if self._slice.optional.get(position) in (False, optional):
+                continue
+            self._slice.optional[position] = optional
+            names = self._statements[position].names
+            for name in names.reads:
+                points = [position - 1] if name in names.reads_now else []
+                points += [max(self._as_of, position)] if name in names.reads_later else []
+                for point in points:
+                    needed = self._definitions(name, point, reader=position)
+                    pending += needed
+                    if needed and needed[0] > point:
+                        self._hoist(position, needed[0])
+
+    def _hoist(self, before: int, later: int) -> None:
+        """Run `later` ahead of `before`, and with it whatever it needs at once."""
+        self._slice.hoisted.setdefault(before, []).append(later)
+        for name in self._statements[later].names.reads_now:
+            for needed in self._definitions(name, later - 1, reader=later):
+                if before < needed < later and needed not in self._slice.hoisted.get(later, ()):
+                    self._hoist(later, needed)
+                    self._hoist(before, needed)
+
+    def _definitions(self, name: str, point: int, reader: int | None = None) -> list[int]:
+        """The statements that give `name` its meaning at `point`, else its next definition."""
+        positions = self._document.bindings.get(name, [])
+        split = bisect.bisect_right(positions, point)
+        found = []
+        for position in reversed(positions[:split]):
+            found.append(position)
+            if _always_binds(self._statements[position]):
+                break
+        if found or hasattr(builtins, name):
+            return found
+        return [position for position in positions[split:] if position != reader][:1]
+
+    def _changes_needed(self, position: int) -> bool:
+        if position in self._slice.optional:
+            return False
+        names = self._statements[position].names
+        changed = set(names.changes)
+        for function in names.calls:
+            for definition in self._definitions(function, position - 1):
+                called = self._statements[definition].names
+                if function not in self._graded and called.reads.isdisjoint(self._graded):
+                    changed |= called.changes_later
+                    # A function that is handed a class or a table may register or fill it.
+                    changed |= set() if function in called.imports else names.passes
+        return any(
+            definition in self._slice.optional
+            and name not in self._statements[definition].names.imports
+            and not (name in names.passes - names.changes and name in self._graded)
+            for name in changed
+            for definition in self._definitions(name, position - 1)
+        )
+
+
+def _always_binds(statement: Statement) -> bool:
+    """False for `import a.b`, which adds to a name, and for branches, which may not run."""
+    if isinstance(statement.node, ast.Import):
+        return all(alias.asname or "." not in alias.name for alias in statement.node.names)
+    return not isinstance(statement.node, (ast.If, ast.Try, ast.For, ast.While))
+
+
+def fingerprint(statements: Iterable[Statement]) -> frozenset[str]:
+    """Equal for code that differs only in layout, comments, docstrings and imports."""
+    return frozenset(
+        statement.text if statement.node is None else _dump(statement.node)
+        for statement in statements
+        if not isinstance(statement.node, (ast.Import, ast.ImportFrom))
+    )
+
+
+def _dump(statement: ast.stmt) -> str:
+    try:
+        bare = copy.deepcopy(statement)
+        for node in ast.walk(bare):
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
+                del node.body[0]
+        return ast.dump(bare)
+    except RecursionError:
+        return repr(statement)  # Far too deep to be a starter.

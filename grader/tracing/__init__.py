@@ -1,0 +1,1 @@
+"""Observe JAX. Everything here returns data and knows nothing of the course."""

@@ -1,0 +1,49 @@
+"""Questions about a whole jaxpr, nested bodies included."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from grader.tracing import compat
+from grader.tracing.places import Place, first_user_place
+
+HOST_CALLBACKS = frozenset({"pure_callback", "io_callback", "buffer_callback"})
+
+
+def equation_place(equation: Any) -> Place | None:
+    return first_user_place(compat.equation_places(equation))
+
+
+def all_equations(jaxpr: Any, _seen: set[int] | None = None) -> Iterator[Any]:
+    """Each equation once, even where one body is called many times."""
+    seen = set() if _seen is None else _seen
+    for equation in compat.open_jaxpr(jaxpr).eqns:
+        yield equation
+        for inner in compat.inner_jaxprs(equation):
+            if id(inner) not in seen:
+                seen.add(id(inner))
+                yield from all_equations(inner, seen)
+
+
+def program_size(jaxpr: Any, _known: dict[int, int] | None = None) -> int:
+    """The number of equations once calls are inlined and `unroll=` is applied."""
+    known = {} if _known is None else _known
+    jaxpr = compat.open_jaxpr(jaxpr)
+    if id(jaxpr) not in known:
+        known[id(jaxpr)] = sum(
+            1
+            + compat.body_copies(equation)
+            * sum(program_size(inner, known) for inner in compat.inner_jaxprs(equation))
+            for equation in jaxpr.eqns
+        )
+    return known[id(jaxpr)]
+
+
+def busiest_place(jaxpr: Any, sample: int = 200) -> Place | None:
+    """The user's line that recorded the most equations, judged from an even sample of them."""
+    equations = list(all_equations(jaxpr))
+    weights: Counter[Place] = Counter()
+    for equation in equations[:: max(1, len(equations) // sample)]:
+        if place := equation_place(equation):
+            weights[place] += compat.body_copies(equation)
+    return weights.most_common(1)[0][0] if weights else None

@@ -1,0 +1,65 @@
+"""Lines of the user's own code, told apart from those of libraries. Does not import JAX."""
+
+import functools
+import linecache
+import os
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from types import FrameType, TracebackType
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_STANDARD_LIBRARY = (sysconfig.get_path("stdlib") + os.sep, os.path.dirname(os.__file__) + os.sep)
+_INSTALLED = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
+# Course code that runs beside an answer is compiled under this prefix, so it is never blamed.
+COURSE_CODE = "<course>"
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+
+    @property
+    def text(self) -> str:
+        return linecache.getline(self.file, self.line).strip()
+
+
+@functools.cache
+def is_user_file(file: str) -> bool:
+    if file.startswith(("<frozen ", COURSE_CODE, _PACKAGE, *_STANDARD_LIBRARY)):
+        return False
+    if file == "<string>":
+        # Generated code, such as a dataclass's __init__, unless the program is `python -c`.
+        return sys.argv[:1] == ["-c"]
+    if file.endswith((".pyx", ".pxd", ".pxi")):
+        return False
+    return not any(folder in file for folder in _INSTALLED)
+
+
+def first_user_place(places: Iterable[Place]) -> Place | None:
+    return next((place for place in places if is_user_file(place.file)), None)
+
+
+def outward(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+def current_place() -> Place | None:
+    """The innermost line of user code that is running now."""
+    for frame in outward(sys._getframe(1)):
+        if is_user_file(frame.f_code.co_filename):
+            return Place(frame.f_code.co_filename, frame.f_lineno)
+    return None
+
+
+def traceback_places(traceback: TracebackType | None) -> list[Place]:
+    """Innermost first."""
+    places = []
+    while traceback is not None:
+        places.append(Place(traceback.tb_frame.f_code.co_filename, traceback.tb_lineno))
+        traceback = traceback.tb_next
+    return places[::-1]

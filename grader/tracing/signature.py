@@ -1,0 +1,198 @@
+"""The cache key of a jitted call, and what differs between two keys."""
+
+import inspect
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import jax
+
+from grader.words import safe_repr, shorten
+
+_DTYPE_PREFIXES = (
+    ("bfloat", "bf"),
+    ("float", "f"),
+    ("uint", "u"),
+    ("int", "i"),
+    ("complex", "c"),
+)
+
+
+@dataclass(frozen=True)
+class ArrayType:
+    dtype: str
+    shape: tuple[Any, ...]
+    weak: bool
+
+    def __str__(self) -> str:
+        return f"{'weak ' if self.weak else ''}{self.dtype}[{','.join(map(str, self.shape))}]"
+
+
+@dataclass(frozen=True)
+class StaticArgument:
+    value: Any
+
+
+@dataclass(frozen=True)
+class TracedArgument:
+    structure: Any
+    leaves: dict[str, ArrayType | None]  # None: a leaf that jit rejects
+
+
+@dataclass(frozen=True)
+class Signature:
+    arguments: dict[str, StaticArgument | TracedArgument]
+    keywords: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Change:
+    aspect: Literal["shape", "dtype", "weak type", "structure", "static value", "identity", "call"]
+    path: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        if self.aspect == "identity":
+            return f"{self.path}: a new {self.after} object, which is not equal to the last one"
+        return f"{self.path}: {self.before} -> {self.after}"
+
+
+def array_type(value: Any) -> ArrayType | None:
+    """How a trace would see `value`, or None if it cannot be traced."""
+    try:
+        abstract = jax.typeof(value)
+        dtype, shape = str(abstract.dtype), tuple(abstract.shape)
+    except Exception:
+        return None
+    for long, short in _DTYPE_PREFIXES:
+        if dtype.startswith(long):
+            dtype = short + dtype.removeprefix(long)
+            break
+    return ArrayType(dtype, shape, bool(getattr(abstract, "weak_type", False)))
+
+
+def leaves_by_path(name: str, tree: Any) -> dict[str, Any]:
+    return {
+        name + jax.tree_util.keystr(path): leaf
+        for path, leaf in jax.tree_util.tree_leaves_with_path(tree)
+    }
+
+
+def positional_names(function: Callable[..., Any], how_many: int) -> list[str]:
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        parameters = []
+    names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    rest = next((p.name for p in parameters if p.kind is p.VAR_POSITIONAL), "args")
+    return [*names, *(f"{rest}[{i}]" for i in range(how_many - len(names)))][:how_many]
+
+
+def static_names(
+    function: Callable[..., Any],
+    how_many: int,
+    static_argnums: int | Sequence[int] | None,
+    static_argnames: str | Collection[str] | None,
+) -> frozenset[str]:
+    """The names that jit's two options make static in a call with `how_many` positionals."""
+    numbers = (static_argnums,) if isinstance(static_argnums, int) else static_argnums or ()
+    names = (static_argnames,) if isinstance(static_argnames, str) else static_argnames or ()
+    by_position = positional_names(function, max(how_many, max(numbers, default=0) + 1))
+    return frozenset(names).union(
+        by_position[number if number >= 0 else how_many + number]
+        for number in numbers
+        if number >= -how_many
+    )
+
+
+def named_arguments(
+    function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> dict[str, Any]:
+    return {**dict(zip(positional_names(function, len(args)), args, strict=True)), **kwargs}
+
+
+def signature_of(
+    arguments: Mapping[str, Any], static: Collection[str], keywords: Collection[str] = ()
+) -> Signature:
+    return Signature(
+        {
+            name: StaticArgument(value) if name in static else _traced(name, value)
+            for name, value in arguments.items()
+        },
+        frozenset(keywords),
+    )
+
+
+def _traced(name: str, tree: Any) -> TracedArgument:
+    leaves = {path: array_type(leaf) for path, leaf in leaves_by_path(name, tree).items()}
+    return TracedArgument(jax.tree.structure(tree), leaves)
+
+
+def changes(before: Signature, after: Signature) -> list[Change]:
+    found: list[Change] = []
+    for name in {**before.arguments, **after.arguments}:
+        old, new = before.arguments.get(name), after.arguments.get(name)
+        if isinstance(old, StaticArgument) and isinstance(new, StaticArgument):
+            found += _static_changes(name, old.value, new.value)
+        elif isinstance(old, TracedArgument) and isinstance(new, TracedArgument):
+            found += _traced_changes(name, old, new)
+        elif old is None or new is None or (name in before.keywords) == (name in after.keywords):
+            found.append(Change("call", name, _role(old), _role(new)))
+        if old and new and (name in before.keywords) != (name in after.keywords):
+            ways = ["by keyword" if name in s.keywords else "by position" for s in (before, after)]
+            found.append(Change("call", name, *ways))
+    return found
+
+
+def _role(argument: StaticArgument | TracedArgument | None) -> str:
+    if argument is None:
+        return "left out"
+    return "static" if isinstance(argument, StaticArgument) else "passed"
+
+
+def _static_changes(path: str, old: Any, new: Any) -> Iterator[Change]:
+    try:
+        if old is new or (type(old) is type(new) and old == new):
+            return
+    except Exception:
+        pass  # An __eq__ that raises is as good as unequal.
+    by_identity = type(old) is type(new) and type(new).__eq__ is object.__eq__
+    if by_identity or safe_repr(old, 1000) == safe_repr(new, 1000):
+        yield Change("identity", path, type(old).__name__, type(new).__name__)
+    else:
+        yield Change("static value", path, safe_repr(old, 50), safe_repr(new, 50))
+
+
+def _traced_changes(name: str, old: TracedArgument, new: TracedArgument) -> Iterator[Change]:
+    if old.structure != new.structure:
+        yield from _structure_changes(name, old, new)
+        return
+    for (path, after), before in zip(new.leaves.items(), old.leaves.values(), strict=False):
+        if before is None or after is None or before == after:
+            continue
+        if before.shape != after.shape:
+            yield Change("shape", path, str(before), str(after))
+        elif before.dtype != after.dtype:
+            yield Change("dtype", path, str(before), str(after))
+        else:
+            yield Change("weak type", path, str(before), str(after))
+
+
+def _structure_changes(name: str, old: TracedArgument, new: TracedArgument) -> Iterator[Change]:
+    moved = [p for p in {**old.leaves, **new.leaves} if (p in old.leaves) != (p in new.leaves)]
+    if moved and name not in moved:
+        path = moved[0]
+        before, after = (str(side.leaves.get(path, "no leaf")) for side in (old, new))
+        yield Change("structure", path, before, after)
+    else:
+        yield Change("structure", name, *_where_they_differ(old.structure, new.structure))
+
+
+def _where_they_differ(old: Any, new: Any) -> tuple[str, str]:
+    """The text of two tree structures, starting near their first difference."""
+    before, after = (str(s).removeprefix("PyTreeDef(").removesuffix(")") for s in (old, new))
+    shared = next((i for i, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), 0)
+    if shared > 50:
+        before, after = ("..." + text[shared - 30 :] for text in (before, after))
+    return shorten(before), shorten(after)

@@ -1,0 +1,10 @@
+"""The jit is made once, at import, so every call finds the same cache."""
+
+import jax
+import jax.numpy as jnp
+
+_sum = jax.jit(jnp.sum)
+
+
+def jit_pytree_sum(packed_inputs):
+    return _sum(packed_inputs)

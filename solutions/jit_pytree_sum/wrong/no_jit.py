@@ -1,0 +1,6 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+
+
+def jit_pytree_sum(packed_inputs):
+    return jnp.sum(packed_inputs)

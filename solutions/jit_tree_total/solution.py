@@ -1,0 +1,9 @@
+"""The loop runs once for each leaf while tracing. The structure is static, so that is fine."""
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def jit_tree_total(tree):
+    return sum(jnp.sum(leaf) for leaf in jax.tree.leaves(tree))

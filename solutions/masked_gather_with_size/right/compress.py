@@ -1,0 +1,9 @@
+import jax
+import jax.numpy as jnp
+
+
+def _gather(x, coords, coords_mask, *, size):
+    return jnp.compress(coords_mask, x[tuple(coords.T)], size=size)
+
+
+masked_gather_with_size = jax.jit(_gather, static_argnames=["size"])

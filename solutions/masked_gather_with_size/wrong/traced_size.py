@@ -1,0 +1,9 @@
+# fails: examples
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def masked_gather_with_size(x, coords, coords_mask, *, size):
+    rows, cols = coords[jnp.nonzero(coords_mask, size=size)[0]].T
+    return x[rows, cols]

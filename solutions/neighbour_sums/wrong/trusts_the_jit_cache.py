@@ -1,0 +1,16 @@
+# fails: runs_once_per_input
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+from grader.given.neighbour_sums import edge_list
+
+
+@partial(jax.jit, static_argnums=1)
+def _sums(values, graph):
+    senders, receivers = edge_list(graph)
+    return jnp.zeros_like(values).at[receivers].add(values[senders])
+
+
+def neighbour_sums(values, neighbours):
+    return _sums(values, tuple(map(tuple, neighbours)))

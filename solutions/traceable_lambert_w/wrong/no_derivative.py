@@ -1,0 +1,9 @@
+# fails: works_under_grad
+import jax
+from grader.given.traceable_lambert_w import lambert_w
+
+
+def traceable_lambert_w(x):
+    return jax.pure_callback(
+        lambda v: lambert_w(v).astype("float32"), x, x, vmap_method="expand_dims"
+    )

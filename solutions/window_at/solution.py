@@ -1,0 +1,10 @@
+"""Only the width decides a shape, so only the width is static."""
+
+from functools import partial
+
+import jax
+
+
+@partial(jax.jit, static_argnames="width")
+def window_at(x, start, *, width):
+    return jax.lax.dynamic_slice(x, (start,), (width,))

@@ -1,0 +1,6 @@
+# fails: runs_under_jit
+import jax
+
+
+def window_at(x, start, *, width):
+    return jax.lax.dynamic_slice(x, (start,), (width,))
