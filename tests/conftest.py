@@ -1,0 +1,40 @@
+"""Fixtures for the whole suite: one warm runner, the course, and a way to grade source text."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.course.catalog import Course
+from grader.judge.engine import Judge
+from grader.runner.runner import Runner
+from grader.submission.bundle import bundle_of, text_file
+from grader.submission.finder import AnswerFinder
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def runner():
+    with Runner("cpu") as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def course():
+    return Course(ROOT)
+
+
+@pytest.fixture(scope="session")
+def grade(runner, course):
+    """Grades source text as the one file of a submission, and returns the judge's Result."""
+    shipped = course
+
+    def grade(source, exercise_id, *, course=None, seed=0, timeout=60, name="answer.py"):
+        course = course or shipped
+        task = course.task(exercise_id)
+        bundle = bundle_of([text_file(name, source)])
+        bundle.is_single_file = True
+        answer = AnswerFinder(bundle, course).answer(task, asked_for=True)
+        return Judge(course, runner, timeout).grade(answer, task, seed)
+
+    return grade
