@@ -79,7 +79,8 @@ def check_path(
     terminal, workspace, results = Terminal(), enclosing_workspace(path), []
     for task, answer in answers:
         results.append(result := judge.grade(answer, task, seed))
-        if workspace and answer.origin:
+        # A starter in one file says nothing of an answer that passed in another.
+        if workspace and answer.attempted:
             result.notes += workspace.record_result(task.id, result.status, result.score)
         if not quiet:
             print_result(terminal, result)

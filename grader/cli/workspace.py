@@ -85,15 +85,20 @@ def _row(task: "Task", progress: dict[str, Any]) -> dict[str, Any]:
 def hint(course: "Course", exercise: str) -> None:
     """Reveal the next hint for an exercise."""
     from grader.report.terminal import Terminal
+    from grader.submission.workspace import find_workspace
 
-    task, terminal = course.task(exercise), Terminal()
-    shown = require_workspace(course).reveal_hint(task)
+    task, terminal, workspace = course.task(exercise), Terminal(), find_workspace(course)
+    shown = workspace.reveal_hint(task) if workspace else 1
     for number, text in enumerate(task.hints[:shown], 1):
         terminal.line((f"Hint {number} of {len(task.hints)}", "bold"))
         terminal.markdown(text)
         terminal.line()
-    more = shown < len(task.hints)
-    terminal.line(f"For another: grader hint {task.id}" if more else "There are no more hints.")
+    if shown >= len(task.hints):
+        terminal.line("There are no more hints.")
+    elif workspace:
+        terminal.line(f"For another: grader hint {task.id}")
+    else:
+        terminal.line("For the others, run `grader init`: a workspace keeps count of your hints.")
 
 
 @click.command()

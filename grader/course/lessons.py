@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.documents import parse_mapping, read_text, split_front_matter
+from grader.errors import CourseError
 
 _EXERCISE = re.compile(r"^(?:`{3,}|:{3,})\{exercise\}[ \t]+(\S+)", re.MULTILINE)
 _TITLE = re.compile(r"^# (.+)", re.MULTILINE)
@@ -30,7 +31,10 @@ class Lesson:
 def read_lessons(root: Path) -> list[Lesson]:
     contents = parse_mapping(read_text(root / "_toc.yml"), root / "_toc.yml")
     lessons, number = [], 0
-    for part in contents.get("parts") or [contents]:
+    parts = contents.get("parts") or [contents]
+    if not isinstance(parts, list) or not all(isinstance(part, dict) for part in parts):
+        raise CourseError(f"{root / '_toc.yml'}: each of `parts` needs its own `chapters:`.")
+    for part in parts:
         for page, is_chapter in _pages(part.get("chapters") or []):
             numbered = is_chapter and bool(part.get("numbered"))
             number += numbered
@@ -44,7 +48,7 @@ def read_lessons(root: Path) -> list[Lesson]:
 def _pages(entries: list[Any], top: bool = True) -> Iterator[tuple[str, bool]]:
     for entry in entries:
         if isinstance(entry, dict) and "file" in entry:
-            yield re.sub(r"\.(md|ipynb)$", "", entry["file"]), top
+            yield re.sub(r"\.(md|ipynb)$", "", str(entry["file"])), top
             yield from _pages(entry.get("sections") or [], top=False)
 
 

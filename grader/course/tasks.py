@@ -1,5 +1,6 @@
 """An exercise as its learner sees it: statement, hints and starter."""
 
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,6 +67,10 @@ def _task(
     )
 
 
+def _is_name(value: object) -> bool:
+    return isinstance(value, str) and value.isidentifier()
+
+
 def _fault(name: str, metadata: dict[str, Any]) -> str | None:
     requires = metadata["requires"]
     if not name.isidentifier():
@@ -78,8 +83,8 @@ def _fault(name: str, metadata: dict[str, Any]) -> str | None:
         return "it needs a `title`"
     if metadata["difficulty"] not in DIFFICULTIES:
         return f"`difficulty` must be {listing(DIFFICULTIES, 'or')}"
-    if not isinstance(metadata["points"], (int, float)) or metadata["points"] <= 0:
+    if type(metadata["points"]) not in (int, float) or not 0 < metadata["points"] < math.inf:
         return "`points` must be a positive number"
-    if not isinstance(requires, list) or not all(str(item).isidentifier() for item in requires):
+    if not isinstance(requires, list) or not all(map(_is_name, requires)):
         return "`requires` must be a list of Python names"
     return None

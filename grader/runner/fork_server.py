@@ -8,6 +8,7 @@ import contextlib
 import gc
 import json
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -22,13 +23,14 @@ def serve(control: socket.socket) -> None:
     # A process that detaches from its worker comes to this one, which can then end it.
     processes.prctl(processes.PR_SET_CHILD_SUBREAPER, 1)
     gc.freeze()
-    pid = 0
+    pid, scratch = 0, ""
     try:
         while True:
             data, descriptors, _, _ = socket.recv_fds(control, 65536, 2)
             if not data:
                 return
             if request := json.loads(data):
+                scratch = request["scratch"]
                 reply = pid = _fork(control, descriptors, request)
             else:
                 reply = _end_descendants(pid)
@@ -37,6 +39,8 @@ def serve(control: socket.socket) -> None:
         pass  # The grader has gone.
     finally:
         _end_descendants(0)
+        if scratch:  # A grader that was killed outright could not remove it.
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _fork(control: socket.socket, descriptors: list[int], request: dict[str, str]) -> int:

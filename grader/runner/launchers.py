@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -15,6 +16,8 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 _MARK = "GRADER_WORKER"
+# Windows reports an access violation or a stack overflow as an exit code, not as a signal.
+_WINDOWS_FAULTS = (0xC0000005, 0xC00000FD)
 _PACKAGE_PARENT = str(Path(__file__).parents[2])
 
 
@@ -156,7 +159,8 @@ class SpawnLauncher:
                 child.wait(0.02)  # Let one that is already exiting report its own code.
             processes.kill_all(processes.family(child.pid) if child.poll() is None else [])
             processes.kill_marked(_MARK, mark, since)
-            return child.wait()
+            code = child.wait()
+            return -signal.SIGSEGV if code in _WINDOWS_FAULTS else code
 
         assert child.stdin and child.stdout
         return Process(child.pid, child.stdin, child.stdout, end)

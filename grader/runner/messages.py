@@ -17,7 +17,7 @@ class Piece:
     text: str
     line: int = 1
     lazy_annotations: bool = False  # under `from __future__ import annotations`
-    optional: bool = False  # a notebook statement that may matter, and may fail without harm
+    optional: bool = False  # a statement that may matter, and may fail without harm
 
 
 @dataclass(frozen=True)

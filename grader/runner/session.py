@@ -123,6 +123,7 @@ class Session:
         except OSError:
             frames = []
         self.close()
+        cause = "memory" if self._exit_code == limits.OUT_OF_MEMORY_EXIT else cause
         return Stopped(cause, self._exit_code, [Place(file, int(line)) for file, line in frames])
 
     def close(self) -> None:

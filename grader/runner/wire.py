@@ -69,7 +69,8 @@ def _encode_array(value: np.ndarray | np.generic) -> Any:
         return str(value)
     if value.dtype.kind not in "biufc" and value.dtype.name != "bfloat16":
         return encode(Opaque(f"array of {value.dtype}"))
-    data = base64.b64encode(np.asarray(value).tobytes()).decode()
+    native = np.asarray(value, value.dtype.newbyteorder("=") if not value.dtype.isnative else None)
+    data = base64.b64encode(native.tobytes()).decode()
     return [
         "scalar" if isinstance(value, np.generic) else "array",
         value.dtype.name,
@@ -102,10 +103,10 @@ def decode(data: Any) -> Any:
 
 
 def _dtype(name: str) -> np.dtype:
-    if name == "bfloat16":
+    if name == "bfloat16" or "_" in name:  # such as float8_e5m2
         import ml_dtypes
 
-        return np.dtype(ml_dtypes.bfloat16)
+        return np.dtype(getattr(ml_dtypes, name))
     return np.dtype(name)
 
 

@@ -11,13 +11,15 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import RequestError
 from grader.submission.document import Document, notebook_document, script_document
-from grader.submission.text import decode
+from grader.submission.text import decode, tidy
 
 MEGABYTE = 2**20
 SIZE_LIMITS = {".py": 2 * MEGABYTE, ".ipynb": 100 * MEGABYTE}
 MAX_ZIP_BYTES = 200 * MEGABYTE  # the archive, and also its scripts and notebooks once expanded
 MAX_FILES = 5000
 _LITTER = frozenset({"__MACOSX", "__pycache__", "node_modules", "site-packages", "_build"})
+# Beside a _toc.yml, these hold a course's own starters and solutions, which are nobody's answers.
+_COURSE_FOLDERS = ("exercises", "solutions", "tests", "book", "benchmarks", "grader")
 
 
 @dataclass
@@ -71,7 +73,9 @@ def bundle_of(files: list[SourceFile]) -> Bundle:
 
 
 def text_file(name: str, text: str) -> SourceFile:
-    return SourceFile(name, PurePosixPath(name), len(text), 0, text.encode)
+    # The mark outranks a `coding:` comment, which says nothing about text already decoded.
+    data = tidy(text).encode("utf-8-sig")
+    return SourceFile(name, PurePosixPath(name), len(text), 0, lambda: data)
 
 
 def _is_litter(name: str) -> bool:
@@ -87,8 +91,7 @@ def _walk(root: Path) -> Iterator[PurePosixPath]:
                 f"{root} holds more than {MAX_FILES:,} files. Give the folder with your answers."
             )
         here = Path(folder)
-        # A course's own starters and solutions are nobody's answers.
-        theirs = ("exercises", "solutions", "tests") if "_toc.yml" in names else ()
+        theirs = _COURSE_FOLDERS if "_toc.yml" in names else ()
         folders[:] = sorted(
             name
             for name in folders
@@ -125,7 +128,7 @@ def _zip_files(path: Path) -> list[SourceFile]:
         raise too_big
     try:
         with zipfile.ZipFile(path) as archive:
-            entries = [entry for entry in archive.infolist() if _is_source(_entry_path(entry))]
+            entries = _source_entries(archive.infolist())
             if len(entries) > MAX_FILES or sum(e.file_size for e in entries) > MAX_ZIP_BYTES:
                 raise too_big
             # Nothing is extracted, so an entry's name cannot lead anywhere.
@@ -134,6 +137,16 @@ def _zip_files(path: Path) -> list[SourceFile]:
         raise
     except Exception as error:  # zipfile and its decompressors raise many kinds
         raise RequestError(f"Cannot read {path} as a zip: {error}.") from None
+
+
+def _source_entries(entries: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
+    paths = [_entry_path(entry) for entry in entries]
+    theirs = {p.parent / name for p in paths if p.name == "_toc.yml" for name in _COURSE_FOLDERS}
+    return [
+        entry
+        for entry, path in zip(entries, paths, strict=True)
+        if _is_source(path) and theirs.isdisjoint(path.parents)
+    ]
 
 
 def _entry_path(entry: zipfile.ZipInfo) -> PurePosixPath:
@@ -164,7 +177,7 @@ def _code_cells(name: str, text: str) -> list[tuple[int, str]]:
             notebook = nbformat.reader.reads(text)
             cells = (notebook if notebook.nbformat == 4 else nbformat.convert(notebook, 4)).cells
         code = [
-            (number, decode("".join(cell.get("source") or "").encode(errors="replace")))
+            (number, tidy("".join(cell.get("source") or "")))
             for number, cell in enumerate(cells, 1)
             if cell.get("cell_type") == "code"
         ]

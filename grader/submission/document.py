@@ -12,7 +12,7 @@ from grader.submission.problem import Problem
 from grader.submission.text import parse, syntax_problem
 
 # Enough to tell what a cell that does not parse was meant to define.
-_DEFINITION = re.compile(r"^\W*(?:def|class)\W+(\w+)|^(\w+)\s*=(?!=)", re.MULTILINE)
+_DEFINITION = re.compile(r"^[^\w#\n]*(?:def|class)\W+(\w+)|^(\w+)\s*=(?!=)", re.MULTILINE)
 
 
 @dataclass(eq=False)

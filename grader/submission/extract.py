@@ -35,8 +35,10 @@ class Extractor:
                 attempted |= changed
         if document.is_notebook:
             order = needed.in_running_order()
+            may_fail = {position for position in order if needed.optional[position]}
         else:
             order = self._script_without_scratch(needed)
+            may_fail = set(filter(self._is_scratch, set(order).difference(needed.required)))
         problem = next(filter(None, (self._statements[p].problem for p in order)), None)
         missing = [name for name in task.requires if name not in document.bindings]
         if missing and not problem and STAR not in document.bindings:
@@ -48,7 +50,7 @@ class Extractor:
             attempted=attempted or task.id in missing,
             problem=problem,
             pieces=[
-                Piece(s.file, s.text, s.line, lazy, document.is_notebook and needed.optional[p])
+                Piece(s.file, s.text, s.line, lazy, p in may_fail)
                 for p, s in ((position, self._statements[position]) for position in order)
             ],
             sources={file: document.sources[file] for file in files},
@@ -69,11 +71,14 @@ class Extractor:
 
     def _last_attempt(self, task: Task, name: str) -> tuple[int, Slice, bool]:
         positions = self._document.bindings[name]
-        starter = _starter_fingerprint(task.starter, name)
-        for root in reversed(positions if self._document.is_notebook else positions[-1:]):
-            needed = self._slicer.slice_from(root)
-            if fingerprint(self._statements[p] for p in needed.optional) != starter:
-                return root, needed, True
+        roots = positions[::-1] if self._document.is_notebook else positions[-1:]
+        starter = _starter_fingerprints(task.starter, name)
+        # An edited definition comes first: a later cell may well apply to a re-pasted starter.
+        for depth in (0, 1):
+            for root in roots:
+                needed = self._slicer.slice_from(root)
+                if not starter or _fingerprints(self._document, needed)[depth] != starter[depth]:
+                    return root, needed, True
         return positions[-1], self._slicer.slice_from(positions[-1]), False
 
     @functools.cached_property
@@ -102,6 +107,18 @@ class Extractor:
                 dropped_names |= names.binds
         return keep
 
+    def _is_scratch(self, position: int) -> bool:
+        """Whether a script's statement, which the answer does not name, may raise without harm.
+
+        Not a `raise`, nor an import that nothing reads: those are there for their effect.
+        """
+        statement = self._statements[position]
+        if isinstance(statement.node, (ast.Import, ast.ImportFrom)):
+            return any(
+                not statement.names.binds.isdisjoint(s.names.reads) for s in self._statements
+            )
+        return not isinstance(statement.node, ast.Raise)
+
     def _missing(self, name: str) -> Problem:
         message = f"{self._document.name} does not define {name} at its top level."
         if near := self.misspelling(name, 0.6):
@@ -122,12 +139,20 @@ class Extractor:
 
 
 @functools.lru_cache(maxsize=512)
-def _starter_fingerprint(starter: str, name: str) -> frozenset[str] | None:
+def _starter_fingerprints(starter: str, name: str) -> list[frozenset[str]] | None:
     document = script_document("starter.py", starter)
     if name not in document.bindings:
         return None
     needed = Slicer(document, [name]).slice_from(document.bindings[name][-1])
-    return fingerprint(document.statements[position] for position in needed.optional)
+    return _fingerprints(document, needed)
+
+
+def _fingerprints(document: Document, needed: Slice) -> list[frozenset[str]]:
+    """Of the definitions alone, and of those with whatever decorates or registers them."""
+    return [
+        fingerprint(document.statements[position] for position in positions)
+        for positions in (needed.required, needed.optional)
+    ]
 
 
 def _postpones_annotations(statement: Statement) -> bool:

@@ -95,7 +95,7 @@ class AnswerFinder:
         only_imported = bool(definitions) and all(task.id in s.names.imports for s in definitions)
         named = file.path.stem == task.id
         # A file that merely imports the function, such as a test, yields to the one that has it.
-        rank = (not only_imported and (named or bool(definitions)), answer.attempted)
+        rank = (named or (bool(definitions) and not only_imported), answer.attempted)
         return _Candidate(file, answer, (*rank, bool(definitions), named, file.modified))
 
     def _helper(self, beside: SourceFile, path: PurePosixPath) -> SourceFile | None:

@@ -16,11 +16,26 @@ Finder = Callable[[PurePosixPath], SourceFile | None]
 
 def attach_helpers(answer: Answer, find: Finder) -> None:
     """`find` takes a path relative to the answer's folder."""
-    pending = [name for piece in answer.pieces for name in _imports(_tree(piece.text), "")]
-    looked_for: set[str] = set()
-    while pending and not answer.problem:
+    # Those that the answer needs come first, since only their faults count against it.
+    for optional in (False, True):
+        pieces = [piece for piece in answer.pieces if piece.optional == optional]
+        names = [name for piece in pieces for name in _imports(_tree(piece.text), "")]
+        problem = _attach(answer, names, find)
+        if not optional:
+            answer.problem = answer.problem or problem
+    for name in list(answer.modules):  # A folder without __init__.py is a package too.
+        for parent in _with_parents(name):
+            answer.modules.setdefault(parent, Piece(f"{parent}/__init__.py", ""))
+
+
+def _attach(answer: Answer, pending: list[str], find: Finder) -> Problem | None:
+    """Adds the modules named and all that they import. Returns the first fault found."""
+    looked_for = set(answer.modules)
+    problem = None
+    while pending:
         name = pending.pop()
-        if name in looked_for:
+        # Beside a checkout of the course, `grader` is still not the learner's code.
+        if name in looked_for or name.partition(".")[0] == "grader":
             continue
         looked_for.add(name)
         stem = name.replace(".", "/")
@@ -30,17 +45,15 @@ def attach_helpers(answer: Answer, find: Finder) -> None:
         try:
             tree = parse(file.text)
         except RequestError as error:
-            answer.problem = Problem(str(error))
+            problem = problem or Problem(str(error))
         except SyntaxError as error:
-            answer.problem = syntax_problem(error, file.name, file.text)
+            problem = problem or syntax_problem(error, file.name, file.text)
         else:
             package = name if file.path.name == "__init__.py" else name.rpartition(".")[0]
             pending += _imports(tree, package)
             answer.modules[name] = Piece(file.name, file.text)
             answer.sources[file.name] = file.text
-    for name in list(answer.modules):  # A folder without __init__.py is a package too.
-        for parent in _with_parents(name):
-            answer.modules.setdefault(parent, Piece(f"{parent}/__init__.py", ""))
+    return problem
 
 
 def _tree(text: str) -> ast.AST:

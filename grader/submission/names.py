@@ -9,6 +9,11 @@ from dataclasses import dataclass, field
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 STAR = "*"
+# Methods that people call to look at a function, a table or an array. No answer depends on them.
+_INSPECTS = frozenset(
+    {"lower", "trace", "eval_shape", "clear_cache", "_cache_size", "cache_info", "cache_clear"}
+    | {"keys", "values", "items", "get", "block_until_ready", "tolist", "sum", "mean"}
+)
 
 
 @dataclass
@@ -21,6 +26,14 @@ class Names:
     changes_later: set[str] = field(default_factory=set)  # when its functions are called
     passes: set[str] = field(default_factory=set)  # hands to a call made for its effect
     calls: set[str] = field(default_factory=set)  # calls for their effect
+    invokes: set[str] = field(default_factory=set)  # calls at once, for any reason
+    registers: set[str] = field(default_factory=set)  # those of `changes` that it registers
+    may_change_arguments: bool = True  # false for a function seen to leave them alone
+
+    @property
+    def only_imports(self) -> bool:
+        """True also for imports wrapped in `try` or `if`."""
+        return bool(self.imports) and self.binds == self.imports
 
     @property
     def reads(self) -> set[str]:
@@ -38,7 +51,24 @@ def names_in(statement: ast.stmt) -> Names:
         for node in ast.walk(statement):
             names.changes_later.update(node.names if isinstance(node, ast.Global) else ())
             names.changes_later.update(names.reads_later.intersection(_changed_by(node)))
+    if isinstance(statement, ast.FunctionDef):
+        names.may_change_arguments = _may_change_arguments(statement)
     return names
+
+
+def _may_change_arguments(function: ast.FunctionDef) -> bool:
+    """Tells `make_pytree(Point)` from `benchmark(helper)`, which only calls what it is given."""
+    given = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    for node in ast.walk(function):
+        touched = set(_changed_by(node))
+        match node:
+            case ast.For(target=target, iter=source) if _root(source) in given:
+                given |= _stored(target)
+            case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=args)) if name != "print":
+                touched.update(filter(None, map(_root, args)))
+        if not touched.isdisjoint(given):
+            return True
+    return False
 
 
 def _globals_in_functions(table: symtable.SymbolTable) -> Iterator[str]:
@@ -64,13 +94,20 @@ def _visit(node: ast.AST, names: Names, local: frozenset[str], *, in_class: bool
         case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=args)):
             names.calls.add(name)
             names.passes.update(filter(None, map(_root, args)))
+        case ast.Call(func=function) if _registers(function):
+            names.registers.update(_changed_by(node))
+        case ast.Call(func=ast.Name(id=name)):
+            names.invokes.add(name)
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
             body = node.body if isinstance(node.body, list) else [node.body]
             children = [child for child in children if child not in body]
         case ast.ClassDef():
             in_class = True
-        case ast.For(target=target):
+        case ast.For(target=target, iter=source):
             names.binds.update(() if in_class else _stored(target))
+            if any(_stored(target).intersection(_changed_by(part)) for part in ast.walk(node)):
+                # for cls in (A, B): register_pytree_node_class(cls)
+                names.changes.update(filter(None, map(_root, getattr(source, "elts", ()))))
             local |= _stored(target)
     if isinstance(node, _COMPREHENSIONS):
         _visit(node.generators[0].iter, names, local, in_class=in_class)
@@ -102,7 +139,7 @@ def _changed_by(node: ast.AST) -> list[str]:
         ):
             targets = [node]
         case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):  # f.defvjp(...)
-            targets = [method]
+            targets = [] if method.attr in _INSPECTS else [method]
         case ast.FunctionDef(decorator_list=decorators) | ast.ClassDef(decorator_list=decorators):
             called = [d.func if isinstance(d, ast.Call) else d for d in decorators]
             targets = [d for d in called if isinstance(d, ast.Attribute)]  # @f.defjvp

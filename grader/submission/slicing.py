@@ -24,6 +24,10 @@ class Slice:
         for position, later in other.hoisted.items():
             self.hoisted.setdefault(position, []).extend(later)
 
+    @property
+    def required(self) -> list[int]:
+        return [position for position, optional in self.optional.items() if not optional]
+
     def in_running_order(self) -> list[int]:
         order: dict[int, None] = {}
         started: set[int] = set()
@@ -80,8 +84,20 @@ class Slicer:
                 for point in points:
                     needed = self._definitions(name, point, reader=position)
                     pending += needed
-                    if needed and needed[0] > point:
+                    is_ahead = bool(needed) and needed[0] > point
+                    if is_ahead and not self._needs_at_once(needed[0], position):
                         self._hoist(position, needed[0])
+
+    def _needs_at_once(self, later: int, earlier: int) -> bool:
+        """Whether `later` cannot run until `earlier` has, as `fast = jit(f)` waits for `f`."""
+        pending, seen = [later], {later}
+        while pending:
+            position = pending.pop()
+            for name in self._statements[position].names.reads_now:
+                needed = set(self._definitions(name, position - 1, reader=position)) - seen
+                seen |= needed
+                pending += needed
+        return earlier in seen
 
     def _hoist(self, before: int, later: int) -> None:
         """Run `later` ahead of `before`, and with it whatever it needs at once."""
@@ -96,8 +112,10 @@ class Slicer:
         """The statements that give `name` its meaning at `point`, else its next definition."""
         positions = self._document.bindings.get(name, [])
         split = bisect.bisect_right(positions, point)
+        # A cell that does not parse never ran, so it counts only if nothing else defines the name.
+        before = [p for p in positions[:split] if self._statements[p].node] or positions[:split]
         found = []
-        for position in reversed(positions[:split]):
+        for position in reversed(before):
             found.append(position)
             if _always_binds(self._statements[position]):
                 break
@@ -109,6 +127,8 @@ class Slicer:
         if position in self._slice.optional:
             return False
         names = self._statements[position].names
+        if not (names.invokes - names.changes).isdisjoint(self._graded):
+            return False  # It tries an answer out, whatever it notes down on the way.
         changed = set(names.changes)
         for function in names.calls:
             for definition in self._definitions(function, position - 1):
@@ -116,10 +136,11 @@ class Slicer:
                 if function not in self._graded and called.reads.isdisjoint(self._graded):
                     changed |= called.changes_later
                     # A function that is handed a class or a table may register or fill it.
-                    changed |= set() if function in called.imports else names.passes
+                    if called.may_change_arguments and function not in called.imports:
+                        changed |= names.passes
         return any(
             definition in self._slice.optional
-            and name not in self._statements[definition].names.imports
+            and (name in names.registers or name not in self._statements[definition].names.imports)
             and not (name in names.passes - names.changes and name in self._graded)
             for name in changed
             for definition in self._definitions(name, position - 1)
@@ -138,7 +159,7 @@ def fingerprint(statements: Iterable[Statement]) -> frozenset[str]:
     return frozenset(
         statement.text if statement.node is None else _dump(statement.node)
         for statement in statements
-        if not isinstance(statement.node, (ast.Import, ast.ImportFrom))
+        if not statement.names.only_imports
     )
 
 

@@ -11,6 +11,7 @@ import warnings
 from grader.submission.problem import Location, Problem
 
 _BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -25,8 +26,13 @@ _PLAIN_FORMS = {
 
 
 def decode(data: bytes) -> str:
-    text = data.decode(_encoding(data), errors="replace")
-    return re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    return tidy(data.decode(_encoding(data), errors="replace"))
+
+
+def tidy(text: str) -> str:
+    """With plain line ends, and without marks that editors add or that cannot be encoded."""
+    text = text.encode(errors="replace").decode()
+    return re.sub(r"\r?\r\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 
 def _encoding(data: bytes) -> str:
@@ -39,6 +45,7 @@ def _encoding(data: bytes) -> str:
     try:
         declared, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         data.decode(declared)
+        data.decode(declared, errors="replace")  # Not every codec takes this.
     except (SyntaxError, UnicodeError, LookupError):
         return "cp1252"
     return declared

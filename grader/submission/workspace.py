@@ -17,6 +17,12 @@ from grader.submission.bundle import shown_path
 DEFAULT_NAME = "work"
 PROGRESS_FORMAT = 1
 _STATE = ".grader"
+_FIELDS: dict[str, type | tuple[type, ...]] = {
+    "status": str,
+    "score": (int, float),
+    "best_score": (int, float),
+    "hints_shown": int,
+}
 
 
 class Workspace:
@@ -59,15 +65,16 @@ class Workspace:
             version = record["format"]
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return {}  # The next check writes a damaged record afresh.
-        if version != PROGRESS_FORMAT:
+        if isinstance(version, int) and version > PROGRESS_FORMAT:
             raise RequestError(f"{shown_path(path)} is from a newer grader. Upgrade to read it.")
-        return record
+        sound = all(isinstance(record[key], _FIELDS[key]) for key in _FIELDS.keys() & record)
+        return record if sound and version == PROGRESS_FORMAT else {}
 
     def record_result(self, exercise: str, status: str, score: float) -> list[str]:
         """Returns notes for the learner. A verdict is worth showing even if it cannot be saved."""
-        best = max(score, self.progress(exercise).get("best_score", 0))
         now = datetime.now(UTC).isoformat(timespec="seconds")
         try:
+            best = max(score, self.progress(exercise).get("best_score", 0))
             self._update(exercise, status=status, score=score, best_score=best, checked_at=now)
         except OSError as error:
             return [f"Your progress could not be saved: {error.strerror}."]
@@ -95,7 +102,7 @@ class Workspace:
 
 
 def enclosing_workspace(path: Path) -> Workspace | None:
-    path = path.absolute()
+    path = Path(os.path.abspath(path))  # Unlike Path.absolute, this follows `..` out of a folder.
     return next((Workspace(f) for f in (path, *path.parents) if _is_workspace(f)), None)
 
 

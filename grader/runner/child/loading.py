@@ -3,11 +3,13 @@
 import __future__
 
 import ast
+import contextlib
 import importlib.abc
 import importlib.machinery
 import io
 import linecache
 import sys
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 
@@ -27,14 +29,19 @@ def remember_sources(sources: Mapping[str, str]) -> None:
 
 
 def load_answer(pieces: Sequence[Piece]) -> ModuleType:
-    module = sys.modules["answer"] = ModuleType("answer")
+    # Under a name that no module of the learner's can have.
+    module = sys.modules["__answer__"] = ModuleType("__answer__")
     module.__file__ = pieces[0].file if pieces else "answer.py"
     for piece in pieces:
         try:
             execute(piece, module)
-        except Exception:
-            if not piece.optional:
+        except Exception as error:
+            if not piece.optional or isinstance(error, MemoryError):
                 raise
+            # Said aloud, in case the answer did depend on it in a way that cannot be seen.
+            with contextlib.suppress(Exception):
+                said = "".join(traceback.format_exception_only(error)).splitlines()[0]
+                print(f"[skipped {piece.file}:{piece.line}, which raised {said}]", file=sys.stderr)
     return module
 
 
@@ -53,5 +60,7 @@ class SourceImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return importlib.machinery.ModuleSpec(name, self, is_package=is_package)
 
     def exec_module(self, module: ModuleType) -> None:
-        execute(self._modules[module.__name__], module)
+        piece = self._modules[module.__name__]
+        module.__file__ = piece.file
+        execute(piece, module)
         self._on_load(module)

@@ -1,5 +1,6 @@
 """Keep the start of what an answer prints, and drop the rest."""
 
+import contextlib
 import io
 
 from grader.runner import limits
@@ -22,7 +23,7 @@ class BoundedOutput(io.RawIOBase):
         return len(data)
 
     def take(self) -> str:
-        if not self.closed:
+        with contextlib.suppress(ValueError):  # The answer closed or detached sys.stdout.
             self.text.flush()
         kept, self._kept = self._kept, bytearray()
         return kept[: limits.PRINTED_CHARACTERS + 1].decode(errors="replace")

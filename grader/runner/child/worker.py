@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import shutil
 import sys
 import threading
 import time
@@ -41,9 +42,13 @@ def serve(request_descriptor: int, reply_descriptor: int, backend: str, scratch:
     probes = Probes(stack_file)
     reply(ready)
     while True:
-        probe, arguments = wire.receive(requests)
         try:
+            probe, arguments = wire.receive(requests)
             reply(getattr(probes, probe)(**arguments))
+        except MemoryError:  # The answer holds so much that there is no room to describe it.
+            os._exit(limits.OUT_OF_MEMORY_EXIT)
+        except EOFError:
+            return
         except Exception as error:
             reply(f"{type(error).__name__}: {error}")
 
@@ -74,12 +79,13 @@ def _limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _exit_with(parent: int) -> None:
+def _exit_with(parent: int, scratch: str) -> None:
     while not processes.has_ended(parent):
         time.sleep(0.5)
+    shutil.rmtree(scratch, ignore_errors=True)  # A grader that was killed outright could not.
     processes.kill_all(reversed(processes.family(os.getpid())))
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_exit_with, args=(int(sys.argv[3]),), daemon=True).start()
+    threading.Thread(target=_exit_with, args=(int(sys.argv[3]), sys.argv[2]), daemon=True).start()
     serve(os.dup(0), os.dup(1), sys.argv[1], sys.argv[2])
