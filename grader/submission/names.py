@@ -3,7 +3,7 @@
 import ast
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -132,7 +132,7 @@ def _bound_by(node: ast.AST) -> list[str]:
 
 
 def _changed_by(node: ast.AST) -> list[str]:
-    targets: list[ast.AST] = []
+    targets: Sequence[ast.AST] = []
     match node:
         case (
             ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())

@@ -70,9 +70,8 @@ def test_an_installed_grader_lays_out_and_grades(request, source, tmp_path, cour
     def installed(*command):
         return run(*command, cwd=home, PYTHONPATH=str(site))
 
-    where = "import grader.course.catalog as c, grader; "
-        "print(grader.__file__); print(c.find_course().root)"
-    assert installed(sys.executable, "-c", where).splitlines() == [
+    where = "import grader.course.catalog as c; print(grader.__file__); print(c.find_course().root)"
+    assert installed(sys.executable, "-c", f"import grader; {where}").splitlines() == [
         str(site / "grader" / "__init__.py"),
         str(site / "grader" / "_course"),
     ]

@@ -7,6 +7,8 @@ from grader.runner import limits
 
 
 class BoundedOutput(io.RawIOBase):
+    name = "<stdout>"
+
     def __init__(self) -> None:
         self._kept = bytearray()
         self.text = io.TextIOWrapper(io.BufferedWriter(self), encoding="utf-8", errors="replace")

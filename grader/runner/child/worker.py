@@ -36,7 +36,7 @@ def serve(request_descriptor: int, reply_descriptor: int, backend: str, scratch:
     try:
         ready = _start_backend(backend)
     except Exception as error:
-        reply(shorten(" ".join(str(error).split()) or "it did not start", 200))
+        reply(shorten(" ".join(str(error).split()) or "JAX could not start it", 200))
         wire.receive(requests)  # Stay until the reason has been read.
         return
     probes = Probes(stack_file)
