@@ -36,9 +36,12 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
 
 def interleaved(rng: np.random.Generator) -> Iterator[Case]:
     first, second = graph(rng), graph(rng)
+    # The same neighbours in other rows, which a key made from the flattened graph confuses.
+    others = [node for row in first for node in row]
+    recut = [others[: len(others) // 2], others[len(others) // 2 :], *[[]] * 6]
     for shape in [(8,), (8, 3), (8,)]:
-        yield Case(eighths(rng, *shape), first)
-        yield Case(eighths(rng, *shape), second)
+        for neighbours in (first, second, recut):
+            yield Case(eighths(rng, *shape), neighbours)
 
 
 exercise = Exercise(

@@ -9,7 +9,7 @@ from grader.course.catalog import Course
 from grader.course.documents import read_text
 from grader.course.tasks import Task
 from grader.errors import CourseError
-from grader.judge.cases import Case
+from grader.judge.cases import Case, arguments
 from grader.judge.engine import Judge
 from grader.judge.exercise import Exercise, draw_cases, load_exercise
 from grader.judge.results import Result
@@ -40,6 +40,7 @@ class Verifier:
         model = folder / "solution.py"
         right, wrong = (sorted(folder.glob(f"{kind}/*.py")) for kind in ("right", "wrong"))
         yield from _statement_faults(task, exercise)
+        yield from _argument_faults(task, exercise)
         for paths, least, kind in ((right, MIN_RIGHT, "right"), (wrong, MIN_WRONG, "wrong")):
             if len(paths) < least:
                 yield f"Add answers to {shown_path(folder / kind)}: it needs at least {least}."
@@ -108,11 +109,24 @@ def _statement_faults(task: Task, exercise: Exercise) -> Iterator[str]:
     path = shown_path(task.folder / "task.md")
     if len(task.hints) < MIN_HINTS or not all(task.hints):
         yield f"{path} needs at least {MIN_HINTS} hints, each under its own `## Hint` heading."
+    if exercise.exact_dtype and "dtype" not in task.statement:
+        yield f"{path} does not state the result's dtype. Say what it is, or drop `exact_dtype`."
     for rule in exercise.rules:
         if not re.search(rule.stated_by, task.statement, re.IGNORECASE):
             yield (
                 f"{path} does not state the rule {rule.name} ({rule.label}). Say it in words "
                 f"that match /{rule.stated_by}/, or drop the rule."
+            )
+
+
+def _argument_faults(task: Task, exercise: Exercise) -> Iterator[str]:
+    cases = [*exercise.examples, *draw_cases(task, exercise.hidden, 0, "hidden")]
+    passed = {key for case in cases for key in arguments(case)}
+    for field, keys in (("static", exercise.static), ("host", exercise.host)):
+        for key in (key for key in keys if key not in passed):
+            yield (
+                f"{shown_path(task.folder / 'spec.py')} lists {key!r} in `{field}`, but no Case "
+                "passes it. Give a position for a positional argument, and a name for a keyword."
             )
 
 

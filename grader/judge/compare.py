@@ -28,11 +28,20 @@ class Tolerance:
     exact_dtype: bool = False
 
 
-def magnitude(tree: Any) -> float:
-    """The largest finite float in `tree`."""
-    arrays = (np.asarray(leaf) for leaf in wire.leaves(tree) if isinstance(leaf, _NUMBERS))
-    floats = (np.abs(array[np.isfinite(array)]) for array in arrays if array.dtype.kind in "fc")
-    return max((float(array.max(initial=0)) for array in floats), default=0.0)
+def magnitude(inputs: Any, result: Any) -> float:
+    """How much input lies behind one element of `result`.
+
+    Rounding error follows the terms of a sum, not its total, which may cancel to nothing. So each
+    element gets its share of all the floats, and at least the largest one.
+    """
+    floats = [np.abs(a[np.isfinite(a)]) for a in _arrays(inputs) if a.dtype.kind in "fc"]
+    total = sum(float(array.sum(dtype=np.float64)) for array in floats)
+    share = total / max(sum(array.size for array in _arrays(result)), 1)
+    return max([share, *(float(array.max(initial=0)) for array in floats)])
+
+
+def _arrays(tree: Any) -> list[np.ndarray]:
+    return [np.asarray(leaf) for leaf in wire.leaves(tree) if isinstance(leaf, _NUMBERS)]
 
 
 def first_difference(
@@ -82,12 +91,16 @@ def _array_difference(
 
 
 def _matches(have: np.ndarray, want: np.ndarray, tolerance: Tolerance) -> np.ndarray:
-    if want.dtype.kind in "biuO" or have.dtype.kind == "O":
+    kinds = have.dtype.kind + want.dtype.kind
+    if "O" in kinds or set(kinds) <= set("biu"):
         return np.asarray(have == want)
+    whole = want.dtype.kind in "biu"
     have, want = have.astype(np.complex128), want.astype(np.complex128)
     slack = tolerance.relative * tolerance.input_magnitude
     with np.errstate(all="ignore"):
-        return np.asarray(np.isclose(have, want, tolerance.relative, slack, equal_nan=True))
+        close = np.isclose(have, want, tolerance.relative, slack, equal_nan=True)
+        # A float may stand for an integer with rounding error, but never for its neighbour.
+        return np.asarray(close & (np.abs(have - want) < 0.5) if whole else close)
 
 
 def _plain(sentence: str) -> Difference:

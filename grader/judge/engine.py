@@ -6,8 +6,9 @@ from functools import partial
 
 from grader.course.catalog import Course
 from grader.course.tasks import Task
-from grader.errors import CourseError
+from grader.errors import CourseError, RunnerError
 from grader.judge.cases import Case
+from grader.judge.course_code import names_defined, raise_if_at_fault
 from grader.judge.exercise import Exercise, load_exercise
 from grader.judge.mishaps import raised_problem, stopped_problem
 from grader.judge.results import Check, Report, Result
@@ -87,25 +88,31 @@ class Judge:
 
     def _load(self, trial: Trial, session: Session, result: Result) -> Problem | None:
         answer, task = trial.answer, trial.task
+        for file in ("driver.py", "given.py"):
+            names_defined(task, file)
         driver = task.optional_source("driver.py")
-        loaded = session.ask(
-            Loaded,
-            "load",
-            pieces=answer.pieces,
-            sources=answer.sources,
-            modules=answer.modules,
-            given={
-                f"grader.given.{name}": Piece(f"{COURSE_CODE}/{name}/given.py", source)
-                for name, source in self._course.given_sources.items()
-            },
-            driver=driver and Piece(f"{COURSE_CODE}/{task.id}/driver.py", driver),
-            requires=task.requires,
-            seconds=self._timeout,
-        )
+        try:
+            loaded = session.ask(
+                Loaded,
+                "load",
+                pieces=answer.pieces,
+                sources=answer.sources,
+                modules=answer.modules,
+                given={
+                    f"grader.given.{name}": Piece(f"{COURSE_CODE}/{name}/given.py", source)
+                    for name, source in self._course.given_sources.items()
+                },
+                driver=driver and Piece(f"{COURSE_CODE}/{task.id}/driver.py", driver),
+                requires=task.requires,
+                seconds=self._timeout,
+            )
+        except RunnerError as error:
+            # The worker reports what an answer raises. What escapes came from the driver.
+            if driver is None:
+                raise
+            raise CourseError(f"{task.folder / 'driver.py'} does not load: {error}") from None
         result.printed = loaded.printed
-        if loaded.raised and loaded.raised.blame_course:
-            fault = f"{loaded.raised.type_name}: {loaded.raised.message}"
-            raise CourseError(f"{task.folder}: its driver or given code raised {fault}")
+        raise_if_at_fault(task, loaded.raised)
         if loaded.raised:
             return raised_problem(loaded.raised, "While loading", answer)
         if loaded.missing:
@@ -138,7 +145,11 @@ def _steps(
 
     yield checks[0], partial(values, trial.exercise.examples, True), ()
     yield checks[1], partial(values, hidden, False), ("examples",)
-    for check, rule in zip(checks[2:], trial.exercise.rules, strict=True):
+    rules = trial.exercise.rules
+    position = {rule.name: index for index, rule in enumerate(rules)}
+    # A rule that is listed before the one it needs waits for it.
+    for rule in sorted(rules, key=lambda r: position.get(r.needs, -1) > position[r.name]):
+        check = checks[2 + position[rule.name]]
         yield check, partial(rule.judge, trial), ("hidden_cases", rule.needs)
 
 

@@ -55,10 +55,26 @@ class Exercise:
             raise ValueError("`examples` must be a list of at least one Case")
         if not all(isinstance(rule, Rule) for rule in self.rules):
             raise ValueError("call each rule, as in `rules=[runs_under_jit()]`")
-        if len({rule.name for rule in self.rules}) < len(self.rules):
-            raise ValueError("two rules have the same name")
+        names = ["loads", "examples", "hidden_cases", *(rule.name for rule in self.rules)]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two checks are called {repeated[0]}")
         if isinstance(self.static, (int, str)) or isinstance(self.host, (int, str)):
             raise ValueError("`static` and `host` are lists of positions and keywords")
+        if not 0 <= self.tolerance < 1:
+            raise ValueError("`tolerance` is relative, so it must be at least 0 and below 1")
+        for case in self.examples:
+            require_plain([case.args, case.kwargs], "a Case holds")
+
+
+def require_plain(tree: Any, subject: str) -> None:
+    """Only plain data crosses between the judge and an answer."""
+    for leaf in wire.leaves(tree):
+        numeric = isinstance(leaf, np.ndarray) and leaf.dtype.kind in "biufc"
+        if not numeric and isinstance(wire.decode(wire.encode(leaf)), Opaque):
+            raise ValueError(
+                f"{subject} plain data and NumPy arrays, not a {type(leaf).__name__}; "
+                "build other things in driver.py"
+            )
 
 
 @contextmanager
@@ -93,10 +109,5 @@ def draw_cases(task: Task, draw: Draw, seed: int, stream: str) -> list[Case]:
         if not cases or not all(isinstance(case, Case) for case in cases):
             raise ValueError("a function that draws cases must yield at least one Case")
         for case in cases:
-            for leaf in wire.leaves([case.args, case.kwargs]):
-                if isinstance(wire.decode(wire.encode(leaf)), Opaque):
-                    raise ValueError(
-                        f"a Case holds plain data, not a {type(leaf).__name__}; "
-                        "build other things in driver.py"
-                    )
+            require_plain([case.args, case.kwargs], "a Case holds")
     return cases

@@ -10,7 +10,8 @@ from grader.errors import CourseError
 from grader.judge import cases
 from grader.judge.cases import Case
 from grader.judge.compare import Difference, Tolerance, first_difference, magnitude
-from grader.judge.exercise import Draw, Exercise, blaming_the_spec, draw_cases
+from grader.judge.course_code import raise_if_at_fault
+from grader.judge.exercise import Draw, Exercise, blaming_the_spec, draw_cases, require_plain
 from grader.judge.mishaps import raised_problem
 from grader.runner.messages import Boundary, Call, Called, Program, Raised
 from grader.runner.session import Session
@@ -20,6 +21,7 @@ from grader.tracing.places import Place
 
 # Accelerators use faster, rougher forms of exp, tanh and division, and sum in other orders.
 _ACCELERATOR_SLACK = 20
+_UNSEEN_DRAWS = 5
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,18 @@ class Trial:
     def draw(self, draw: Draw, stream: str) -> list[Case]:
         return draw_cases(self.task, draw, self._seed, stream)
 
+    def unseen(self) -> Case | None:
+        """A hidden case with shapes or static values that no call so far had, if they vary."""
+        seen = {self.key(observation.case) for observation in self.observations}
+        draws = (self.draw(self.exercise.hidden, f"unseen {n}") for n in range(_UNSEEN_DRAWS))
+        return next((case for drawn in draws for case in drawn if self.key(case) not in seen), None)
+
     def key(self, case: Case) -> str:
         return cases.cache_key(case, self.exercise.static)
 
     def call(self, case: Case, **how: Any) -> Called:
         called = self._session.ask(Called, "call", call=self._request(case), **how)
-        if called.raised and called.raised.blame_course:
-            fault = f"{called.raised.type_name}: {called.raised.message}"
-            raise CourseError(f"{self.task.folder}: its driver or given code raised {fault}")
+        raise_if_at_fault(self.task, called.raised)
         self.changed_settings |= called.changed_settings
         return called
 
@@ -103,7 +109,7 @@ class Trial:
     ) -> Difference | None:
         tolerance = Tolerance(
             self.exercise.tolerance * self._slack,
-            magnitude([case.args, case.kwargs]),
+            magnitude([case.args, case.kwargs], expected),
             self.exercise.exact_dtype and dtypes,
         )
         return first_difference(value, expected, tolerance)
@@ -111,7 +117,9 @@ class Trial:
     def expected(self, case: Case) -> Any:
         assert self.exercise.oracle
         with blaming_the_spec(self.task):
-            return self.exercise.oracle(*copy.deepcopy(case.args), **copy.deepcopy(case.kwargs))
+            value = self.exercise.oracle(*copy.deepcopy(case.args), **copy.deepcopy(case.kwargs))
+            require_plain(value, "an oracle returns")
+        return value
 
     def _broken_property(self, value: Any, case: Case) -> Difference | None:
         assert self.exercise.holds
@@ -168,6 +176,7 @@ class Trial:
     def _probe(self, expected: type, probe: str, **arguments: Any) -> Any:
         reply: Any = self._session.ask(expected | Raised, probe, **arguments)  # type: ignore[arg-type]
         if isinstance(reply, Raised):
+            raise_if_at_fault(self.task, reply)
             raise Refuted(raised_problem(reply, "On a further call", self.answer))
         return reply
 

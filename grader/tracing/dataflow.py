@@ -1,5 +1,6 @@
 """Follow data through a jaxpr, to see which work ran under the program's own jit."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from grader.tracing import compat
 from grader.tracing.jaxprs import equation_place
-from grader.tracing.jit_recorder import OWN_JIT_SCOPE
+from grader.tracing.jit_recorder import DISABLED_SCOPE, OWN_JIT_SCOPE
 from grader.tracing.places import Place
 
 _PLAIN_CALLS = frozenset(
@@ -68,7 +69,7 @@ def _follow(jaxpr: Any, inputs: Sequence[Origin], inside: bool, caller: Any) -> 
         operands = [read(atom) for atom in equation.invars]
         if not any(operand.has_data for operand in operands):
             continue
-        own = inside or OWN_JIT_SCOPE in compat.equation_scopes(equation)
+        own = inside or OWN_JIT_SCOPE in _scopes(equation)
         # JAX caches the bodies of its own functions, so only the outermost stack is this call's.
         site = equation if caller is None else caller
         if (body := _called_body(equation)) is not None:
@@ -84,6 +85,11 @@ def _follow(jaxpr: Any, inputs: Sequence[Origin], inside: bool, caller: Any) -> 
             results = [_outside_jit(equation, operands, site)] * len(equation.outvars)
         origins.update(zip(equation.outvars, results, strict=True))
     return [read(atom) for atom in jaxpr.outvars]
+
+
+def _scopes(equation: Any) -> list[str]:
+    """Whole names, without the `vmap(...)` that a transformation puts around them."""
+    return re.findall(r"\w+", compat.equation_scopes(equation))
 
 
 def _called_body(equation: Any) -> Any:
@@ -106,6 +112,8 @@ def _outside_jit(equation: Any, operands: list[Origin], site: Any) -> Origin:
     )
     if harmless or merged.outside:
         return merged
+    if DISABLED_SCOPE in _scopes(site):
+        name = DISABLED_SCOPE
     # With no line of the user's on its stack, the work was their caller's.
     place = equation_place(site)
     return replace(merged, outside=Operation(name, place)) if place else merged

@@ -16,11 +16,13 @@ from typing import Any
 import jax
 
 from grader.tracing import compat
-from grader.tracing.places import Place, current_place
+from grader.tracing.places import COURSE_CODE, Place, current_place
 from grader.tracing.signature import Signature, named_arguments, signature_of, static_names
 
 # Equations recorded under one of the program's own jits carry this scope.
 OWN_JIT_SCOPE = "own_jit"
+# And these would have, had jit not been switched off.
+DISABLED_SCOPE = "disable_jit"
 
 
 @dataclass
@@ -61,6 +63,8 @@ class JitRecorder:
         @functools.wraps(self.real_jit)
         def jit(*args: Any, **options: Any) -> Any:
             jitted = self.real_jit(*args, **options)
+            if sys._getframe(1).f_code.co_filename.startswith(COURSE_CODE):
+                return jitted  # A driver's or a given helper's jit is not the program's own.
             if not args:  # @jax.jit(static_argnames=...), where this JAX allows it
                 return lambda function: jit(function, **options)
             if _is_jax(sys._getframe(1).f_globals.get("__name__")) and _is_jax(
@@ -85,7 +89,7 @@ class JitRecorder:
 
     def dispatch(self, call: JitCall) -> Any:
         if self._running is not None or compat.jit_is_disabled():
-            with jax.named_scope(OWN_JIT_SCOPE if self._running else "disabled_jit"):
+            with jax.named_scope(OWN_JIT_SCOPE if self._running else DISABLED_SCOPE):
                 return call.run()
         self.recording.calls += 1
         with self.running(call), jax.named_scope(OWN_JIT_SCOPE):

@@ -1,8 +1,9 @@
 """A rule that an exercise defines for itself."""
 
+import re
 from collections.abc import Callable
 
-from grader.errors import CourseError
+from grader.judge.course_code import require_defined
 from grader.judge.exercise import Draw, Rule, blaming_the_spec
 from grader.judge.mishaps import raised_problem
 from grader.judge.trial import Trial
@@ -16,16 +17,17 @@ def custom_rule(
     verdict: Callable[..., str | None],
     calls: Draw | None = None,
     advice: str = "",
+    stated_by: str | None = None,
 ) -> Rule:
     """The probe is the function `name` in driver.py, called as `name(answer, *args, **kwargs)`.
 
     `verdict(observed, *args, **kwargs)` gets what it returned, and gives None or a sentence that
     says what is wrong. The cases are `calls(rng)`, or else a small and a large hidden one.
+    The task's statement must contain `label`, or else match the pattern `stated_by`.
     """
 
     def judge(trial: Trial) -> Problem | None:
-        if trial.task.optional_source("driver.py") is None:
-            raise CourseError(f"{trial.task.folder} needs a driver.py that defines {name}.")
+        require_defined(trial.task, "driver.py", name)
         for case in trial.draw(calls, name) if calls else trial.typical:
             called = trial.call(case, via=name)
             if called.raised:
@@ -38,4 +40,4 @@ def custom_rule(
                 return trial.problem(complaint, advice)
         return None
 
-    return Rule(name, label, judge)
+    return Rule(name, label, judge, stated_by or r"\W+".join(re.findall(r"\w+", label)))

@@ -1,5 +1,6 @@
 """Rules on how an answer uses a function that the exercise gives it."""
 
+from grader.judge.course_code import require_defined
 from grader.judge.exercise import Draw, Rule
 from grader.judge.trial import Trial
 from grader.submission.problem import Problem
@@ -13,6 +14,7 @@ def uses_given(function: str, calls: Draw | None = None) -> Rule:
     """
 
     def judge(trial: Trial) -> Problem | None:
+        require_defined(trial.task, "given.py", function)
         called_at_all = any(
             call.function == function for o in trial.observations for call in o.called.given_calls
         )
@@ -35,6 +37,7 @@ def stays_out_of_trace(function: str) -> Rule:
     """The given `function` runs on concrete values, and is neither staged nor called back."""
 
     def judge(trial: Trial) -> Problem | None:
+        require_defined(trial.task, "given.py", function)
         advice = f"call {function} on plain Python or NumPy values, and use its result under jit."
         for observation in trial.observations:
             for call in observation.called.given_calls:
@@ -58,6 +61,7 @@ def runs_once_per_input(function: str, calls: Draw) -> Rule:
     """Over `calls(rng)`, the given `function` never runs twice on equal arguments."""
 
     def judge(trial: Trial) -> Problem | None:
+        require_defined(trial.task, "given.py", function)
         first_seen: dict[str, int] = {}
         for number, case in enumerate(trial.draw(calls, "once"), 1):
             called = trial.call(case)

@@ -35,17 +35,14 @@ def _judge_pair(
         return _no_jit(trial, first)
     if outside := program.outside:
         return trial.problem(
-            f"This line computes `{outside.name}` outside your jitted function, so JAX runs it "
+            # No primitive is named: jnp.nonzero starts with a cumsum, dynamic_slice with an lt.
+            "This line computes on the data outside your jitted function, so JAX runs that step "
             "on its own instead of compiling it with the rest.",
             _MOVE_IT,
             outside.place,
         )
     if is_largest and not program.jit_worked:
-        return trial.problem(
-            "A jitted function is called, but none of the work that makes the result happens "
-            "inside it.",
-            "do the computation in the jitted function, and return what it returns.",
-        )
+        return _idle_jit(trial, first)
     return None if program.whole else _judge_boundary(trial, first, second)
 
 
@@ -69,11 +66,31 @@ def _judge_boundary(trial: Trial, first: Observation, second: Observation) -> Pr
     return None
 
 
+def _idle_jit(trial: Trial, repeat: Observation) -> Problem:
+    if recompiled := next((each for each in repeat.called.compiled if each.changes), None):
+        return trial.problem(
+            "The data reaches your jitted function as a constant, so the result is baked into "
+            "the program and new values compile again.",
+            "pass the data as an array, and not as a static argument.",
+            recompiled.place,
+        )
+    return trial.problem(
+        "A jitted function is called, but none of the work that makes the result happens "
+        "inside it.",
+        "do the computation in the jitted function, and return what it returns.",
+    )
+
+
 def _no_jit(trial: Trial, observation: Observation) -> Problem:
     if trial.changed_settings.get("jax_disable_jit") == "True":
         return trial.problem(
             "Your code switches jit off with jax_disable_jit, so nothing is compiled.",
             "remove that setting; it is for debugging.",
+        )
+    if (outside := trial.program(observation.case).outside) and outside.name == "disable_jit":
+        return trial.problem(
+            "Your jitted function runs under jax.disable_jit, so nothing is compiled.",
+            "remove disable_jit; it is for debugging.",
         )
     if any(other.called.jit_calls for other in trial.observations):
         return trial.problem(
@@ -82,6 +99,6 @@ def _no_jit(trial: Trial, observation: Observation) -> Problem:
         )
     return trial.problem(
         "The values are right, but no function that you wrapped in jax.jit ran under jit. "
-        "Calling jnp functions directly runs them one at a time.",
+        "Without that, each jnp or NumPy step runs on its own.",
         f"put the computation in a function wrapped in jax.jit, and have {trial.task.id} call it.",
     )

@@ -1,6 +1,7 @@
 """Rules that an answer works under a caller's transformation."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,9 +27,22 @@ def works_inside_jit() -> Rule:
                 context = f"Inside a caller's jax.jit ({cases.sort_of(case)})"
                 if problem := trial.fault(trial.call(case, under="jit"), case, context):
                     return problem
-        return None
+        return _first_call_inside_jit(trial)
 
     return Rule("works_inside_jit", "works inside a caller's jit", judge, r"caller's\W+(jax\.)?jit")
+
+
+def _first_call_inside_jit(trial: Trial) -> Problem | None:
+    """Earlier plain calls filled the answer's caches. A caller's jit may well come first."""
+    case = trial.unseen()
+    if case is None:
+        return None
+    context = f"Inside a caller's jax.jit ({cases.sort_of(case)})"
+    if problem := trial.fault(trial.call(case, under="jit"), case, context):
+        return problem
+    problem = trial.fault(trial.call(case), case, "On a plain call after one inside a caller's jit")
+    advice = "cache only Python and NumPy values. Inside a caller's jit, jnp returns tracers."
+    return problem and replace(problem, advice=advice)
 
 
 def works_under_vmap() -> Rule:
@@ -76,7 +90,11 @@ def works_under_grad(gradient: Callable[..., Any], *, argument: int = 0) -> Rule
     def judge(trial: Trial) -> Problem | None:
         position = argument - sum(k in trial.exercise.static for k in range(argument))
         context = f"Under jax.grad of {GRADIENT_SCALE:g} times the summed result"
-        for case in (o.case for o in trial.observations if _all_floats(o.case.args[argument])):
+        with blaming_the_spec(trial.task):
+            floats = [o.case for o in trial.observations if _all_floats(o.case.args[argument])]
+            if not floats:
+                raise ValueError(f"works_under_grad needs cases with floats at position {argument}")
+        for case in floats:
             with blaming_the_spec(trial.task):
                 slope = gradient(*case.args, **case.kwargs)
             expected = wire.map_leaves(lambda leaf: GRADIENT_SCALE * leaf, slope)

@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.runner import wire
 from grader.runner.child.values import bind, to_plain
-from grader.runner.messages import Boundary, Call, Opaque, Work
+from grader.runner.messages import Boundary, Call, Work
 from grader.tracing.jit_recorder import JitCall, JitRecorder
 from grader.tracing.places import Place
 
@@ -29,15 +29,15 @@ class _Transformed(Exception):
 
 def watch(recorder: JitRecorder, entry: Callable[..., Any], first: Call, second: Call) -> Boundary:
     try:
-        runs = [_run(recorder, entry, call) for call in (first, second)]
+        runs = [_run(recorder, entry, call) for call in (first, second, first, second)]
     except _Transformed:
         return Boundary(None, False, None)
-    crossings = [run[0] for run in runs]
-    before = _computed_before(first, crossings[0], crossings[1]) or _computed_before(
-        second, crossings[1], crossings[0]
+    one, other, one_again, other_again = (crossings for crossings, _ in runs)
+    before = _computed_before(first, one, one_again, other) or _computed_before(
+        second, other, other_again, one
     )
     after = any(_computed_after(*run) for run in runs)
-    return Boundary(before, after, _swap(recorder, entry, first, crossings[1]))
+    return Boundary(before, after, _swap(recorder, entry, first, other_again))
 
 
 def _run(
@@ -72,11 +72,17 @@ def _joined(arrays: Iterable[np.ndarray]) -> np.ndarray:
     return np.concatenate([np.zeros(0, np.float32), *arrays])
 
 
-def _computed_before(call: Call, crossings: list[_Crossing], other: list[_Crossing]) -> Work | None:
-    """A value may enter a jit if it is an input, an earlier jit's result or a constant."""
+def _computed_before(
+    call: Call, crossings: list[_Crossing], again: list[_Crossing], other: list[_Crossing]
+) -> Work | None:
+    """A value may enter a jit if it is an input, an earlier jit's result or a constant.
+
+    So may one that changes when the same call is made again, such as a counter or a random key.
+    """
     known = _numbers(wire.leaves((call.args, call.kwargs)))
-    for crossing, twin in zip(crossings, other, strict=False):
-        if not np.isin(crossing.inputs, _joined([known, twin.inputs])).all():
+    for crossing, repeat, twin in zip(crossings, again, other, strict=False):
+        steady = crossing.inputs[np.isin(crossing.inputs, repeat.inputs)]
+        if not np.isin(steady, _joined([known, twin.inputs])).all():
             return Work("jit", crossing.place)
         known = _joined([known, crossing.outputs])
     return None
@@ -108,7 +114,5 @@ def _swap(
         recording.intercept = substitute
         try:
             return to_plain(caller(*values))
-        except AssertionError:
+        except Exception:
             return None  # The answer checks its own result, so it does look at it.
-        except Exception as error:
-            return Opaque(type(error).__name__)

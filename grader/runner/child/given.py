@@ -47,10 +47,19 @@ class GivenWatcher:
 
 
 def _digest(value: Any) -> str:
+    """Equal only for equal values. Empty where that cannot be told."""
+
     def spell(item: Any) -> Any:
         if isinstance(item, (np.ndarray, np.generic, jax.Array)):
-            return np.asarray(item).tolist()
-        return [spell(part) for part in item] if isinstance(item, (list, tuple)) else item
+            return spell(np.asarray(item).tolist())
+        if isinstance(item, dict):
+            return sorted((repr(spell(key)), spell(part)) for key, part in item.items())
+        if isinstance(item, (list, tuple, range)):
+            return [spell(part) for part in item]
+        if isinstance(item, (int, float, complex, str, bytes, set, frozenset)) or item is None:
+            return item
+        # The repr of an iterator or an object holds an address, which a later one may reuse.
+        raise TypeError
 
     try:
         return hashlib.sha256(repr(spell(value)).encode()).hexdigest()[:16]

@@ -1,10 +1,13 @@
 """Find the program that one call of an answer stages."""
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import jax
 
+from grader.runner import wire
 from grader.runner.messages import Program, Work
 from grader.tracing import compat, jaxprs
 from grader.tracing.dataflow import origin_of_result
@@ -19,12 +22,32 @@ def trace_whole(caller: Callable[..., Any], values: Sequence[Any]) -> Program | 
         return [leaf for leaf in jax.tree.leaves(caller(*traced)) if isinstance(leaf, jax.Array)]
 
     try:
-        jaxpr = jax.make_jaxpr(array_results)(*values)
+        with _no_tracers_left_behind():
+            jaxpr = jax.make_jaxpr(array_results)(*values)
     except Exception:
         return None
     origin = origin_of_result(jaxpr)
-    outside = origin.outside and Work(origin.outside.name, origin.outside.place)
+    outside = Work(origin.outside.name, origin.outside.place) if origin.outside else None
     return _describe([jaxpr], whole=True, outside=outside, jit_worked=origin.jit_worked)
+
+
+@contextmanager
+def _no_tracers_left_behind() -> Iterator[None]:
+    """This trace is the grader's idea, so it must not spoil a global such as a random key."""
+    modules = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
+    saved = [(names, dict(names)) for names in modules if _is_the_answers(names.get("__file__"))]
+    try:
+        yield
+    finally:
+        for names, before in saved:
+            for name, old in before.items():
+                new = names.get(name)
+                if new is not old and any(isinstance(x, jax.core.Tracer) for x in wire.leaves(new)):
+                    names[name] = old
+
+
+def _is_the_answers(file: object) -> bool:
+    return isinstance(file, str) and is_user_file(file)
 
 
 def trace_jit_calls(

@@ -1,0 +1,69 @@
+import re
+
+import numpy as np
+
+from grader.judge.exercise import load_exercise
+from grader.judge.trial import hidden_cases
+
+TRUNCATES = """
+    @jax.jit
+    def jit_pytree_sum(x):  # <-
+        jax.debug.print("{}", x)
+        return jnp.sum(x).astype(int) + (len(x) == 1)
+"""
+
+
+def statuses(result):
+    return [check.status for check in result.checks]
+
+
+def test_the_starter_is_not_attempted(grade, course):
+    for task in course.tasks.values():
+        result = grade(f"# Only a comment is new.\n{task.starter}", task.id)
+        assert (result.status, result.score) == ("not_attempted", 0)
+
+
+def test_rule_points_need_right_values(attempt):
+    result = attempt("jit_pytree_sum", TRUNCATES)
+    assert statuses(result) == ["passed", "failed", *["skipped"] * 4]
+    assert result.score == 1
+
+
+def test_a_wrong_example_scores_nothing_and_shows_both_values(attempt, assert_fails):
+    result = attempt("jit_pytree_sum", "def jit_pytree_sum(x):  # <-\n    return 30")
+    assert_fails(
+        result, "examples", "jit_pytree_sum([2, 3, 5]), the result is 30, but should be 10"
+    )
+    assert result.score == 0
+
+
+def test_rules_about_the_jit_earn_nothing_without_one(attempt):
+    result = attempt("jit_pytree_sum", "def jit_pytree_sum(x):\n    return x.sum()")
+    assert statuses(result) == ["passed", "passed", "failed", *["skipped"] * 3]
+    assert result.score == 4
+
+
+def test_one_broken_rule_costs_its_share(attempt):
+    result = attempt("jit_pytree_sum", "def jit_pytree_sum(x):\n    return jax.jit(jnp.sum)(x)")
+    assert (result.status, result.score) == ("failed", 8.5)
+
+
+def test_a_hidden_case_is_described_without_its_values(attempt, assert_fails, course):
+    task = course.task("jit_pytree_sum")
+    expected = np.sum(*hidden_cases(task, load_exercise(task), 3)[0].args)
+    result = attempt(task.id, TRUNCATES, seed=3)
+    assert_fails(result, "hidden_cases", "a single float")
+    assert not re.search(r"\d", result.first_failure.problem.message)
+    assert "[2 3 5]" in result.printed
+    assert str(expected) not in result.printed
+
+
+def test_the_same_seed_gives_the_same_verdict(attempt):
+    source = """
+        def jit_pytree_sum(x):
+            assert len(x) != 1, float(x[0])
+            return x.sum()
+    """
+    first, again, other = (attempt("jit_pytree_sum", source, seed=seed) for seed in (5, 5, 6))
+    assert first.checks == again.checks
+    assert first.checks != other.checks
