@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from typing import Any
 
 from grader.runner import limits
 
@@ -19,7 +20,7 @@ class BoundedOutput(io.RawIOBase):
     def fileno(self) -> int:
         return 1
 
-    def write(self, data: bytes) -> int:  # type: ignore[override]
+    def write(self, data: Any, /) -> int:
         if len(self._kept) <= limits.PRINTED_CHARACTERS:
             self._kept += data
         return len(data)
