@@ -60,7 +60,7 @@ def first_difference(
             return _plain(f"{path} has {count(len(got), 'item')}, but should have {len(expected)}")
         steps = [f".{name}" for name in getattr(expected, "_fields", ())]
         steps = steps or [f"[{index}]" for index in range(len(expected))]
-        pairs = [(*pair, inner + step) for *pair, step in zip(got, expected, steps, strict=True)]
+        pairs = [(g, e, inner + step) for g, e, step in zip(got, expected, steps, strict=True)]
     elif type(got) is type(expected):
         return None if got == expected else _values(path, repr(got), repr(expected))
     else:
