@@ -1,1 +1,28 @@
 """The JAX tracing course: its grader, and instruments for looking inside a trace."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from grader.instruments import explain, observe, show
+    from grader.notebook.extension import load_ipython_extension
+    from grader.notebook.grading import check, hint, submit
+
+__all__ = ["check", "explain", "hint", "load_ipython_extension", "observe", "show", "submit"]
+
+# Imported on first use, so that `grader --help` does not pay for JAX.
+_HOMES = {
+    **dict.fromkeys(("explain", "observe", "show"), "grader.instruments"),
+    **dict.fromkeys(("check", "hint", "submit"), "grader.notebook.grading"),
+    "load_ipython_extension": "grader.notebook.extension",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'grader' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,7 +1,14 @@
 """Every use of JAX that is private or differs between versions, each with a fallback."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+import contextlib
+import functools
+import importlib
+import itertools
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any, ParamSpec, TypeVar
 
 import jax
 
@@ -10,6 +17,8 @@ from grader.tracing.places import Place
 _COMPILE_EVENT = "/jax/core/compile/backend_compile_duration"
 _compile_listeners: list[Callable[[float], None]] = []
 _listening = False
+_uncached_traces = itertools.count()
+_Arguments, _Result = ParamSpec("_Arguments"), TypeVar("_Result")
 
 
 def open_jaxpr(jaxpr: Any) -> Any:
@@ -76,3 +85,276 @@ def settings() -> dict[str, Any]:
 
 def jit_is_disabled() -> bool:
     return bool(getattr(jax.config, "jax_disable_jit", False))
+
+
+def _or_none(
+    function: Callable[_Arguments, _Result],
+) -> Callable[_Arguments, _Result | None]:
+    """For readers of JAX's internals: None where this JAX is laid out differently."""
+
+    @functools.wraps(function)
+    def guarded(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result | None:
+        try:
+            return function(*args, **kwargs)
+        except Exception:
+            return None
+
+    return guarded
+
+
+# Jitted functions
+
+
+@dataclass(frozen=True)
+class JitParts:
+    function: Callable[..., Any]
+    static_argnums: tuple[int, ...]
+    static_argnames: tuple[str, ...]
+
+
+def _parts(function: Any, info: Any) -> JitParts:
+    return JitParts(function, tuple(info.static_argnums), tuple(info.static_argnames))
+
+
+@_or_none
+def jit_parts(jitted: Any) -> JitParts | None:
+    """What `jax.jit` was given. None for anything that is not jitted."""
+    # functools.wraps copies these attributes onto wrappers, which are not themselves jitted.
+    return _parts(jitted._fun, jitted._jit_info) if hasattr(type(jitted), "lower") else None
+
+
+def jitted_function(jitted: Any) -> Any:
+    return getattr(jitted, "_fun", None)
+
+
+@_or_none
+def refused_call(frames: Iterable[FrameType]) -> tuple[JitParts, tuple[Any, ...], dict[str, Any]]:
+    """The transformed function that JAX's `frames`, outermost first, were about to trace."""
+    frames = list(frames)
+    for frame in frames:
+        if frame.f_code.co_name == "_infer_params":
+            names = frame.f_locals
+            return _parts(names["fun"], names["ji"]), names["args"], names["kwargs"]
+    names = next(f.f_locals for f in frames if {"fun", "args", "kwargs"} <= f.f_locals.keys())
+    return JitParts(names["fun"], (), ()), tuple(names["args"]), names["kwargs"]
+
+
+SlowPathHook = Callable[[JitParts, tuple[Any, ...], dict[str, Any], Callable[[], Any]], Any]
+
+
+@_or_none
+def hook_slow_calls(hook: SlowPathHook) -> Callable[[], None]:
+    """Run `hook(parts, args, kwargs, proceed)` for each jitted call that might trace.
+
+    The hook returns what `proceed()` does. Returns a function that removes it.
+    """
+    pjit: Any = importlib.import_module("jax._src.pjit")
+    original = pjit._infer_params
+    if original.__code__.co_argcount != 4:
+        raise TypeError("an unknown signature")
+
+    def _infer_params(fun: Any, ji: Any, args: Any, kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        return hook(_parts(fun, ji), args, kwargs, lambda: original(fun, ji, args, kwargs))
+
+    pjit._infer_params = _infer_params
+    return lambda: setattr(pjit, "_infer_params", original)
+
+
+@_or_none
+def functions_traced_so_far() -> set[int]:
+    """The ids of the functions that jit holds a trace of."""
+    cache = importlib.import_module("jax._src.pjit")._infer_params_cached
+    return {id(key[0]()) for key in cache.cache_keys()}
+
+
+@_or_none
+def traced_program(outcome: Any) -> tuple[Any, list[Any]]:
+    """The jaxpr and the constants in what `proceed()` returned."""
+    jaxpr = outcome[0].params["jaxpr"]
+    return jaxpr, [*outcome[0].consts, *_constants(jaxpr)]
+
+
+def _constants(jaxpr: Any) -> Iterator[Any]:
+    yield from getattr(jaxpr, "consts", ())
+    for equation in open_jaxpr(jaxpr).eqns:
+        if equation.primitive.name == "jit":
+            yield from getattr(equation.params["jaxpr"], "consts", ())
+
+
+@_or_none
+def hook_cached_calls(hook: Callable[[Any, Any, Any], None]) -> Callable[[], None]:
+    """Run `hook(jitted, args, kwargs)` after each call that never leaves JAX's C++ cache.
+
+    This is the slot that jax_debug_nans uses. Returns a function that removes the hook.
+    """
+    api: Any = importlib.import_module("jax._src.api")
+    if hasattr(api, "_post_hook_state"):
+        read, write = api._post_hook_state.get_global, api._post_hook_state.set_global
+    else:
+        state = api.jax_jit.global_state()
+        read = functools.partial(getattr, state, "post_hook")
+        write = functools.partial(setattr, state, "post_hook")
+    previous = read()
+
+    def after_call(jitted: Any, args: Any, kwargs: Any, output: Any) -> None:
+        hook(jitted, args, kwargs)
+        if previous:
+            previous(jitted, args, kwargs, output)
+
+    write(after_call)
+    return lambda: write(previous) if read() is after_call else None
+
+
+def embeds_constants() -> bool:
+    """Whether arrays that a function closes over are copied into its compiled program."""
+    return not getattr(jax.config, "jax_use_simplified_jaxpr_constants", False)
+
+
+def uncached_tracing() -> contextlib.AbstractContextManager[Any]:
+    """Inside this, helpers and loop bodies are traced afresh, and the user's caches are kept."""
+    try:
+        from jax.experimental.xla_metadata import set_xla_metadata
+    except ImportError:
+        return contextlib.nullcontext()
+    return set_xla_metadata(shown=next(_uncached_traces))  # It is part of every cache key.
+
+
+def filters_tracebacks() -> bool:
+    return getattr(jax.config, "jax_traceback_filtering", None) != "off"
+
+
+@contextlib.contextmanager
+def whole_tracebacks() -> Iterator[None]:
+    """JAX removes its own frames from errors, and with them the tracer that is to blame."""
+    before = getattr(jax.config, "jax_traceback_filtering", None)
+    if before is not None:
+        jax.config.update("jax_traceback_filtering", "off")
+    try:
+        yield
+    finally:
+        if before is not None and settings().get("jax_traceback_filtering") == "off":
+            jax.config.update("jax_traceback_filtering", before)
+
+
+# Tracers, and traces that are still being recorded
+
+
+def tracer_layers(tracer: Any) -> Iterator[Any]:
+    """A tracer, then those that it wraps: grad and vmap put theirs around jit's."""
+    while isinstance(tracer, jax.core.Tracer):
+        yield tracer
+        kind = type(tracer).__name__
+        wrapped = "val" if kind == "BatchTracer" else "primal"
+        tracer = None if is_staged(tracer) else _attribute(tracer, wrapped)
+
+
+def _attribute(tracer: Any, name: str) -> Any:
+    try:
+        return object.__getattribute__(tracer, name)
+    except AttributeError:
+        return None
+
+
+def is_staged(tracer: Any) -> bool:
+    """True for the tracers of jit, scan and cond, as opposed to those of vmap and grad."""
+    return type(tracer).__name__ == "DynamicJaxprTracer"
+
+
+def transformation_of(tracer: Any) -> str:
+    kind = type(tracer).__name__
+    if kind == "BatchTracer":
+        return "vmap"
+    if kind.startswith(("JVP", "Linearize")):
+        return "grad"
+    return getattr(_attribute(tracer, "_debug_info"), "traced_for", "jit")
+
+
+@dataclass
+class Ancestry:
+    inputs: list[Any] = field(default_factory=list)  # the trace's own inputs that it depends on
+    input_names: list[str] = field(default_factory=list)
+    operations: list[Any] = field(default_factory=list)  # the equations on the way, latest first
+
+
+@_or_none
+def ancestry(tracer: Any) -> Ancestry:
+    """Walk back from a tracer of a trace that failed, or is unfinished, to that trace's inputs."""
+    staged = next(layer for layer in tracer_layers(tracer) if is_staged(layer))
+    frame, found = staged._trace.frame, Ancestry()
+    positions = {id(var): position for position, var in enumerate(frame.invars)}
+    pending, seen = [staged], {id(staged)}
+    for current in pending:
+        if current.parent is not None:
+            found.operations.append(current.parent)
+            fresh = {id(t): t for t in current.parent.in_tracers if id(t) not in seen}
+            seen.update(fresh)
+            pending.extend(fresh.values())
+        elif id(current.val) in positions:
+            names = frame.debug_info.arg_names
+            found.inputs.append(current)
+            found.input_names.append(names[positions[id(current.val)]] if names else "")
+    return found
+
+
+@_or_none
+def creation_stack(tracer: Any) -> list[Place]:
+    """Where a tracer was made, innermost first."""
+    frames = tracer._line_info.traceback.frames
+    return [Place(frame.file_name, frame.line_num) for frame in frames]
+
+
+@_or_none
+def open_recording() -> Any:
+    """The jaxpr that operations are being added to right now."""
+    trace = importlib.import_module("jax._src.core").trace_ctx.trace
+    while not hasattr(trace, "frame"):
+        trace = trace.parent_trace
+    return trace.frame if hasattr(trace.frame, "tracing_eqns") else None
+
+
+def recorded_count(recording: Any) -> int:
+    return 0 if recording is None else len(recording.tracing_eqns)
+
+
+@dataclass(frozen=True)
+class RecordedEquation:
+    primitive: str
+    params: dict[str, Any]
+    inputs: list[Any]
+    outputs: list[Any]
+
+
+@_or_none
+def recorded_equations(recording: Any, start: int) -> list[RecordedEquation]:
+    entries = (
+        entry() if isinstance(entry, weakref.ref) or callable(entry) else entry
+        for entry in recording.tracing_eqns[start:]
+    )
+    return [
+        RecordedEquation(
+            entry.primitive.name,
+            entry.params,
+            [t.val if isinstance(t, jax.core.Tracer) else t for t in entry.invars],
+            list(entry.outvars),
+        )
+        for entry in entries
+        if entry is not None
+    ]
+
+
+@_or_none
+def recording_inputs(recording: Any) -> tuple[str, list[Any]]:
+    """What a recording is for, such as "scan", and its input variables."""
+    return recording.debug_info.traced_for, list(recording.invars)
+
+
+def variable_of(tracer: Any) -> Any:
+    """The jaxpr variable that a tracer stands for, if it has one."""
+    staged = next((layer for layer in tracer_layers(tracer) if is_staged(layer)), None)
+    return None if staged is None else _attribute(staged, "val")
+
+
+def local_named(frames: Iterable[FrameType], *names: str) -> Any:
+    """The first local of one of these names in JAX's `frames`, or None."""
+    return next((f.f_locals[name] for f in frames for name in names if name in f.f_locals), None)

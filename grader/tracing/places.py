@@ -11,6 +11,7 @@ from types import FrameType, TracebackType
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib") + os.sep, os.path.dirname(os.__file__) + os.sep)
+_COMMANDS = sysconfig.get_path("scripts") + os.sep
 _INSTALLED = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
 # Course code that runs beside an answer is compiled under this prefix, so it is never blamed.
 COURSE_CODE = "<course>"
@@ -28,7 +29,7 @@ class Place:
 
 @functools.cache
 def is_user_file(file: str) -> bool:
-    if file.startswith(("<frozen ", COURSE_CODE, _PACKAGE, *_STANDARD_LIBRARY)):
+    if file.startswith(("<frozen ", COURSE_CODE, _PACKAGE, _COMMANDS, *_STANDARD_LIBRARY)):
         return False
     if file == "<string>":
         # Generated code, such as a dataclass's __init__, unless the program is `python -c`.
@@ -36,6 +37,14 @@ def is_user_file(file: str) -> bool:
     if file.endswith((".pyx", ".pxd", ".pxi")):
         return False
     return not any(folder in file for folder in _INSTALLED)
+
+
+def is_jax_frame(frame: FrameType) -> bool:
+    return is_jax_module(frame.f_globals.get("__name__"))
+
+
+def is_jax_module(name: object) -> bool:
+    return isinstance(name, str) and name.partition(".")[0] in ("jax", "jaxlib")
 
 
 def first_user_place(places: Iterable[Place]) -> Place | None:

@@ -61,10 +61,13 @@ class Change:
 def array_type(value: Any) -> ArrayType | None:
     """How a trace would see `value`, or None if it cannot be traced."""
     try:
-        abstract = jax.typeof(value)
-        dtype, shape = str(abstract.dtype), tuple(abstract.shape)
+        return abstract_type(jax.typeof(value))
     except Exception:
         return None
+
+
+def abstract_type(abstract: Any) -> ArrayType:
+    dtype, shape = str(getattr(abstract, "dtype", abstract)), tuple(getattr(abstract, "shape", ()))
     for long, short in _DTYPE_PREFIXES:
         if dtype.startswith(long):
             dtype = short + dtype.removeprefix(long)

@@ -1,0 +1,73 @@
+"""Where a course is published, if that is known."""
+
+import importlib.metadata
+import json
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.catalog import shipped_root
+from grader.course.documents import parse_mapping, read_text
+
+SITE_BRANCH = "gh-pages"
+_GITHUB = re.compile(r"(?:^|[/@])github\.com[:/]([\w.-]+)/([\w.-]+?)(?:\.git)?/?$")
+
+
+@dataclass(frozen=True)
+class Repository:
+    url: str
+    branch: str = ""
+    github: tuple[str, str] | None = None  # owner and name
+
+    @property
+    def requirement(self) -> str:
+        """What pip installs the course from."""
+        return f"git+{self.url}" + (f"@{self.branch}" if self.branch else "")
+
+    @property
+    def site(self) -> str | None:
+        if not self.github:
+            return None
+        owner, name = self.github
+        host = f"{owner.lower()}.github.io"
+        return f"https://{host}/" + ("" if name.lower() == host else f"{name}/")
+
+    def colab(self, path: str) -> str | None:
+        """`path` is a notebook's place in the published site."""
+        if not self.github:
+            return None
+        repository = "/".join(self.github)
+        return f"https://colab.research.google.com/github/{repository}/blob/{SITE_BRANCH}/{path}"
+
+
+def find_repository(root: Path) -> Repository | None:
+    """From _config.yml, else a GitHub `origin`, else the GitHub URL that pip installed from."""
+    path = root / "_config.yml"
+    settings = parse_mapping(read_text(path), path) if path.exists() else {}
+    configured = settings.get("repository") or {}
+    url = str(configured.get("url") or "")
+    address = url or _origin(root) or (_installed_from() if root == shipped_root().resolve() else "")
+    branch = str(configured.get("branch") or "")
+    if github := _GITHUB.search(address):
+        # Rebuilt from its parts, so that a token in a remote's address is never published.
+        return Repository(f"https://github.com/{github[1]}/{github[2]}", branch, (github[1], github[2]))
+    return Repository(url, branch) if url else None
+
+
+def _origin(root: Path) -> str:
+    if not (root / ".git").exists():
+        return ""
+    command = ["git", "-C", str(root), "config", "--get", "remote.origin.url"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+    except OSError:
+        return ""
+
+
+def _installed_from() -> str:
+    try:
+        record = importlib.metadata.distribution("jax-tracing-course").read_text("direct_url.json")
+    except importlib.metadata.PackageNotFoundError:
+        return ""
+    return str(json.loads(record or "{}").get("url", ""))

@@ -1,0 +1,136 @@
+"""`show`, `explain` and `observe`: look inside a trace. See docs/instruments.md."""
+
+import contextlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from types import TracebackType
+from typing import Any, Self
+
+import jax
+
+from grader.report import activity_views, finding_views, trace_html, trace_text, tree_views
+from grader.report.display import Displayable, display
+from grader.report.html import panel
+from grader.report.links import with_link
+from grader.tracing import compat
+from grader.tracing.errors.diagnose import diagnose
+from grader.tracing.findings import Finding
+from grader.tracing.stepping.record import record_trace
+from grader.tracing.tracebacks import hide_machinery
+from grader.tracing.trees import picture_of
+from grader.tracing.watching.watcher import Watcher
+from grader.words import count
+
+_BLIND = "This version of JAX cannot be watched in full: only errors and a total of compiles show."
+
+
+class Explanation(Displayable):
+    """What `show` and `explain` return. `findings` has the most important first."""
+
+    def __init__(self, text: str, html: str, findings: Sequence[Finding] = ()) -> None:
+        super().__init__(text, html)
+        self.findings = list(findings)
+
+
+def show(
+    subject: Any,
+    /,
+    *args: Any,
+    static_argnums: int | Sequence[int] | None = None,
+    static_argnames: str | Collection[str] | None = None,
+    **kwargs: Any,
+) -> Explanation:
+    """Step through a trace of `subject(*args, **kwargs)`, or draw `subject` if it is a pytree.
+
+    Nothing is compiled or run on the device. A jitted function's own static arguments apply.
+    """
+    is_container = not jax.tree_util.all_leaves([subject])
+    if not (args or kwargs) and (is_container or not callable(subject)):
+        tree = picture_of(subject)
+        return Explanation(tree_views.tree_text(tree), tree_views.tree_html(tree))
+    if not callable(subject):
+        raise TypeError("show takes a function and its arguments, or one pytree on its own")
+    picture = record_trace(subject, args, kwargs, static_argnums, static_argnames)
+    findings = [with_link(picture.finding)] if picture.finding else []
+    picture = replace(picture, finding=next(iter(findings), None))
+    return Explanation(trace_text.trace_text(picture), trace_html.trace_html(picture), findings)
+
+
+def explain(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Explanation:
+    """Call `function` once, as it is, and diagnose its tracing problems.
+
+    An error that has nothing to do with tracing is raised as usual.
+    """
+    __tracebackhide__ = True
+    observation = Observation(quiet=True)
+    try:
+        with observation:
+            function(*args, **kwargs)
+    except Exception:
+        if observation._error is None:
+            raise
+    found = observation.findings
+    html = panel(finding_views.findings_html(found), kind="note")
+    return Explanation(finding_views.findings_text(found), html, found)
+
+
+def observe(*, max_compiles: int | None = None, quiet: bool = False) -> "Observation":
+    """Watch the jitted calls in a `with` block, then print their counts and any findings.
+
+    With `max_compiles`, the block raises AssertionError if your functions compiled more often.
+    """
+    return Observation(max_compiles=max_compiles, quiet=quiet)
+
+
+class Observation:
+    def __init__(self, *, max_compiles: int | None = None, quiet: bool = False) -> None:
+        self._max_compiles, self._quiet = max_compiles, quiet
+        self._watcher = Watcher()
+        self._error: Finding | None = None
+        self._undo = contextlib.ExitStack()
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [with_link(each) for each in (self._error, *self._watcher.findings()) if each]
+
+    @property
+    def traces(self) -> int:
+        """How often your jitted functions were traced."""
+        return sum(history.trace_count for history in self._watcher.histories.values())
+
+    @property
+    def compiles(self) -> int:
+        """How often they were compiled. Eager operations, which compile too, are left out."""
+        if not self._watcher.sees_traces:
+            return self._watcher.other_compiles
+        return sum(history.compiles for history in self._watcher.histories.values())
+
+    def __enter__(self) -> Self:
+        self._undo.enter_context(compat.whole_tracebacks())
+        self._undo.callback(self._watcher.stop)
+        self._watcher.start()
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        __tracebackhide__ = True
+        self._undo.close()
+        if error:
+            self._error = diagnose(error)
+            hide_machinery(error)
+        if not self._quiet:
+            display(repr(self), self._repr_html_())
+        if not error and self._max_compiles is not None and self.compiles > self._max_compiles:
+            allowed = count(self._max_compiles, "compile")
+            raise AssertionError(f"Expected at most {allowed}, but saw {self.compiles}.\n{self!r}")
+
+    def __repr__(self) -> str:
+        table = activity_views.activity_text(list(self._watcher.histories.values()))
+        parts = [table if self._watcher.sees_traces else f"{_BLIND} Compiles: {self.compiles}."]
+        return "\n\n".join([*parts, *map(finding_views.finding_text, self.findings)])
+
+    def _repr_html_(self) -> str:
+        table = activity_views.activity_html(list(self._watcher.histories.values()))
+        parts = [table if self._watcher.sees_traces else f"<p>{_BLIND} Compiles: {self.compiles}.</p>"]
+        return panel("".join([*parts, *map(finding_views.finding_html, self.findings)]), kind="note")

@@ -1,0 +1,61 @@
+"""`%load_ext grader`: a diagnosis under each tracing error, and the `%%fails` cell magic."""
+
+import os
+from typing import Any
+
+from grader.report.display import display
+from grader.report.error_views import error_views
+from grader.report.finding_views import finding_html, finding_text
+from grader.report.html import panel
+from grader.report.links import with_link
+
+# Set where lessons are tested: a cell that does not fail as it says is then an error.
+STRICT_VARIABLE = "GRADER_STRICT"
+
+
+def load_ipython_extension(shell: Any) -> None:
+    if _diagnose_cell not in shell.events.callbacks["post_run_cell"]:
+        shell.events.register("post_run_cell", _diagnose_cell)
+    shell.register_magic_function(fails, "cell")
+
+
+def _diagnose_cell(result: Any) -> None:
+    if error := getattr(result, "error_in_exec", None):
+        from grader.tracing.errors.diagnose import diagnose
+
+        if found := diagnose(error):
+            found = with_link(found)
+            display(finding_text(found), panel(finding_html(found), kind="note"))
+
+
+def run_as_cell(code: str) -> None:
+    """Run code in the notebook's namespace, its source kept where diagnoses can read it."""
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    exec(compile(code, shell.compile.cache(code), "exec"), shell.user_ns)
+
+
+def fails(line: str, cell: str) -> None:
+    """Run a cell that is meant to fail, show the error briefly, and let the notebook go on.
+
+    Name the kind of tracing problem or the exception's class: `%%fails boolean-mask`.
+    """
+    from grader.tracing import compat
+    from grader.tracing.errors.diagnose import diagnose
+
+    expected, strict = line.strip(), bool(os.environ.get(STRICT_VARIABLE))
+    try:
+        with compat.whole_tracebacks():
+            run_as_cell(cell)
+    except Exception as error:
+        found = diagnose(error)
+        if strict and expected not in (type(error).__name__, *([found.kind, ""] if found else [])):
+            actual = found.kind if found else type(error).__name__
+            raise AssertionError(f"This cell should fail with {expected}, not {actual}.") from error
+        views = error_views(error, found and with_link(found))
+        display(views["text/plain"], views["text/html"])
+    else:
+        if strict:
+            raise AssertionError(f"This cell should fail with {expected}, but it ran.")
+        print("This cell no longer fails.")

@@ -1,0 +1,50 @@
+"""The table of calls, traces and compiles that `observe` prints."""
+
+from collections.abc import Sequence
+from html import escape
+
+from grader.tracing.watching.history import History
+from grader.tracing.watching.retraces import reason
+from grader.words import shorten
+
+_COLUMNS = ("function", "calls", "traces", "compiles", "time")
+_REASONS_SHOWN = 4
+_NOTHING = "No jitted function of yours was called."
+
+
+def _cells(history: History) -> tuple[str, ...]:
+    numbers = (f"{n:,}" for n in (history.calls, history.trace_count, history.compiles))
+    return (shorten(history.name, 40), *numbers, f"{history.seconds * 1000:,.0f} ms")
+
+
+def _reasons(history: History) -> list[str]:
+    told = [f"traced again: {reason(trace)}" for trace in history.traces if trace.is_retrace]
+    told = list(dict.fromkeys(told))
+    if len(told) > _REASONS_SHOWN:
+        told[_REASONS_SHOWN - 1 :] = ["and more"]
+    unknown = "traced before observing began; that signature is unknown"
+    return [unknown] * history.has_unknown_past + told
+
+
+def activity_text(histories: Sequence[History]) -> str:
+    if not histories:
+        return _NOTHING
+    rows = [_COLUMNS, *map(_cells, histories)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row, history in zip(rows, (None, *histories), strict=True):
+        numbers = (cell.rjust(width) for cell, width in zip(row[1:], widths[1:], strict=True))
+        lines.append("  ".join([row[0].ljust(widths[0]), *numbers]))
+        lines += [f"  {told}" for told in _reasons(history)] if history else []
+    return "\n".join(lines)
+
+
+def activity_html(histories: Sequence[History]) -> str:
+    if not histories:
+        return f"<p>{_NOTHING}</p>"
+    rows = ["".join(f'<th scope="col">{name}</th>' for name in _COLUMNS)]
+    for history in histories:
+        name, *numbers = map(escape, _cells(history))
+        notes = "".join(f'<div class="gr-dim">{escape(told)}</div>' for told in _reasons(history))
+        rows.append(f"<td><code>{name}</code>{notes}</td>" + "".join(f"<td>{n}</td>" for n in numbers))
+    return f'<table class="gr-counts">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'

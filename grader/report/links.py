@@ -1,0 +1,35 @@
+"""Where to read about a kind of problem."""
+
+import functools
+import os
+from dataclasses import replace
+
+from grader.course.catalog import shipped_root
+from grader.course.repository import find_repository
+from grader.tracing.findings import Finding
+
+# The address of the built site. The book sets it for its own pages.
+SITE_VARIABLE = "GRADER_SITE"
+
+
+def atlas_page(kind: str) -> str:
+    return f"book/atlas/{kind}"
+
+
+def atlas_link(kind: str) -> str:
+    """On the published site, else in a local build, else the page's source."""
+    page, root = atlas_page(kind), shipped_root()
+    if site := os.environ.get(SITE_VARIABLE) or _published_site():
+        return f"{site.rstrip('/')}/{page}.html"
+    built = root / "_build" / "html" / f"{page}.html"
+    return (built if built.exists() else root / f"{page}.md").as_uri()
+
+
+def with_link(finding: Finding) -> Finding:
+    return replace(finding, lesson=atlas_link(finding.kind))
+
+
+@functools.cache
+def _published_site() -> str | None:
+    repository = find_repository(shipped_root().resolve())
+    return repository.site if repository else None

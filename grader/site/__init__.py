@@ -1,0 +1,1 @@
+"""Build the book and its notebooks from the lessons' one source."""

@@ -1,0 +1,79 @@
+"""The Sphinx extension that makes lessons into pages, and publishes their notebooks."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from grader.course.catalog import Course
+from grader.course.repository import Repository, find_repository
+from grader.files import write_atomically
+from grader.site.blocks import ExerciseBlock, parse_lesson
+from grader.site.notebooks import course_notebooks, has_blocks
+from grader.site.pages import page_source
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("config-inited", _configure)
+    app.connect("source-read", _expand)
+    app.connect("doctree-read", _hide_magic)
+    app.connect("html-page-context", _drop_unused_scripts, priority=900)
+    app.connect("build-finished", _write_notebooks)
+    app.add_css_file("course.css", priority=900)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _configure(app: Sphinx, config: Any) -> None:
+    config.html_static_path.append(str(Path(__file__).parent / "static"))
+    config.html_copy_source = False  # A page's source holds its claims and its keys.
+    config.html_theme_options |= {"use_download_button": False, "launch_buttons": {}}
+
+
+@functools.cache
+def _course(root: Path) -> tuple[Course, Repository | None]:
+    return Course(root), find_repository(root)
+
+
+def _expand(app: Sphinx, page: str, source: list[str]) -> None:
+    if not has_blocks(source[0]):
+        return
+    course, repository = _course(Path(app.srcdir))
+    blocks = parse_lesson(source[0], f"{page}.md")
+    source[0] = page_source(blocks, page, course, repository)
+    # A page shows its exercises, and the output of the grader's instruments.
+    folders = [course.tasks[b.id].folder for b in blocks if isinstance(b, ExerciseBlock)]
+    for folder in (*folders, *(_PACKAGE / name for name in ("report", "site", "tracing"))):
+        for path in folder.rglob("*.*"):
+            if path.suffix in (".md", ".py", ".css", ".js"):
+                app.env.note_dependency(str(path))
+    app.env.note_dependency(str(course.root / "_config.yml"))
+
+
+def _hide_magic(app: Sphinx, doctree: nodes.document) -> None:
+    """`%%fails` is for the kernel. A reader should see, and copy, plain Python."""
+    for block in doctree.findall(nodes.literal_block):
+        if block.astext().startswith("%%fails") and block.get("language") != "text":
+            block.rawsource = block.astext().partition("\n")[2]
+            block[:] = [nodes.Text(block.rawsource)]
+
+
+def _drop_unused_scripts(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    """Jupyter Book adds thebe to every page, twice, which is an error in the console."""
+    for kind in ("script_files", "css_files"):
+        context[kind][:] = [
+            asset
+            for asset in context[kind]
+            if "thebe" not in f"{asset.filename} {asset.attributes}".lower()
+        ]
+
+
+def _write_notebooks(app: Sphinx, error: Exception | None) -> None:
+    if error is None and app.builder.format == "html":
+        for path, text in course_notebooks(_course(Path(app.srcdir))[0]).items():
+            write_atomically(Path(app.outdir) / path, text)

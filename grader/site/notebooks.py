@@ -1,0 +1,125 @@
+"""Turn a lesson's blocks into a notebook. Nothing is executed."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.course.catalog import Course
+from grader.course.documents import read_text
+from grader.course.lessons import Lesson
+from grader.course.repository import Repository, find_repository
+from grader.course.tasks import Task
+from grader.site.blocks import Block, Code, ExerciseBlock, Note, Prose, Question, parse_lesson
+
+_PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([^)\s:]+)\.md(#[^)\s]*)?\)")
+_SET_UP = """\
+# Set-up. This installs the course if it is missing, as on Colab, and upgrades nothing.
+import importlib.metadata
+
+try:
+    importlib.metadata.version("jax-tracing-course")
+except importlib.metadata.PackageNotFoundError:
+{install}
+
+import grader
+
+%load_ext grader"""
+_CANNOT_INSTALL = """\
+    raise SystemExit(
+        "The course is not installed here. In a new cell, run %pip install followed by the "
+        "course's wheel (upload it first) or git+ and its repository's URL. Then run this again."
+    ) from None"""
+
+Cell = tuple[str, str]  # "markdown" or "code", and its source
+
+
+def site_path(page: str) -> str:
+    """A page's notebook, relative to the site or to a workspace."""
+    return f"notebooks/{page.removeprefix('book/')}.ipynb"
+
+
+def course_notebooks(course: Course, *, numbered_only: bool = False) -> dict[str, str]:
+    """The text of each notebook, by its relative path."""
+    repository, notebooks = find_repository(course.root), {}
+    for lesson in course.lessons:
+        text = read_text(lesson.path)
+        wanted = lesson.number or lesson.exercises or not numbered_only
+        if wanted and has_blocks(text):
+            blocks = parse_lesson(text, lesson.path)
+            notebooks[site_path(lesson.page)] = _Writer(course, lesson, repository).write(blocks)
+    return notebooks
+
+
+def has_blocks(text: str) -> bool:
+    """Pages with none of these are plain MyST, and get no notebook."""
+    return bool(re.search(r"^(`{3,}|:{3,})\{(code-cell|exercise|predict)\}", text, re.MULTILINE))
+
+
+class _Writer:
+    def __init__(self, course: Course, lesson: Lesson, repository: Repository | None) -> None:
+        self._course, self._lesson, self._repository = course, lesson, repository
+
+    def write(self, blocks: Sequence[Block]) -> str:
+        import nbformat
+
+        install = _CANNOT_INSTALL
+        if self._repository:
+            install = f"    import subprocess\n    import sys\n\n    requirement = {self._repository.requirement!r}\n"
+            install += '    subprocess.run([sys.executable, "-m", "pip", "install", "-q", requirement], check=True)\n'
+            install += "    importlib.invalidate_caches()"
+        cells = [("code", _SET_UP.format(install=install))]
+        cells += [cell for block in blocks for cell in self._cells(block)]
+        if self._lesson.exercises:
+            cells += [("markdown", "To hand in this notebook's answers, run `grader.submit()` in a new cell.")]
+        make = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
+        notebook = nbformat.v4.new_notebook(
+            cells=[make[kind](source, id=f"cell-{n}") for n, (kind, source) in enumerate(cells, 1)],
+            metadata={"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+        )
+        return f"{nbformat.writes(notebook)}\n"
+
+    def _cells(self, block: Block) -> Iterator[Cell]:
+        match block:
+            case Prose(text):
+                yield self._markdown(text)
+            case Note("dropdown", title, text):
+                yield self._markdown(_fold(title, text))
+            case Note(kind, title, text):
+                lines = f"**{title or kind.capitalize()}**\n\n{text}".split("\n")
+                yield self._markdown("\n".join(f"> {line}".rstrip() for line in lines))
+            case Code(source, is_claim=False):
+                yield "code", source
+            case Question():
+                yield from self._question(block)
+            case ExerciseBlock(name):
+                yield from self._exercise(self._course.task(name))
+
+    def _question(self, question: Question) -> Iterator[Cell]:
+        options = "\n".join(f"- {option}" for option in question.options)
+        key = question.options[question.key]
+        yield self._markdown(f"**Predict, before you run the next cell.** {question.prompt}\n\n{options}")
+        yield "code", "%%fails\n" * (question.check == "runs" and key.startswith("No")) + question.code
+        yield self._markdown(_fold("Answer", f"**{key}**\n\n{question.reason}"))
+
+    def _exercise(self, task: Task) -> Iterator[Cell]:
+        given = task.optional_source("given.py")
+        library = "\n\n" + _fold("The code that you are given", f"```python\n{given}```") if given else ""
+        yield self._markdown(
+            f"### {task.title}\n\n`{task.id}` · {task.difficulty} · {task.points:g} points\n\n"
+            f'{task.statement}{library}\n\nStuck? Run `grader.hint("{task.id}")`.'
+        )
+        yield "code", task.starter.rstrip("\n")
+        yield "code", f'grader.check("{task.id}")'
+
+    def _markdown(self, text: str) -> Cell:
+        return "markdown", _PAGE_LINK.sub(self._link, text)
+
+    def _link(self, link: re.Match[str]) -> str:
+        """To the published page if there is one. A notebook may travel alone, so else no link."""
+        page = posixpath.normpath(posixpath.join(posixpath.dirname(self._lesson.page), link[2]))
+        site = self._repository and self._repository.site
+        return f"[{link[1]}]({site}{page}.html{link[3] or ''})" if site else link[1]
+
+
+def _fold(summary: str, text: str) -> str:
+    return f"<details>\n<summary>{summary}</summary>\n\n{text}\n\n</details>"

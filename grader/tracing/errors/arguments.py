@@ -1,0 +1,200 @@
+"""Errors where a transformed function refused what it was called with."""
+
+import ast
+import dataclasses
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import jax
+import numpy as np
+
+from grader.tracing import compat, source
+from grader.tracing.errors.failure import Failure
+from grader.tracing.findings import Finding, finding
+from grader.tracing.places import Place, is_jax_module
+from grader.tracing.signature import (
+    array_type,
+    leaves_by_path,
+    named_arguments,
+    positional_names,
+    static_names,
+)
+
+_UNHASHABLE_FIELD = re.compile(r"(\w+)=(?:\[|\{|[Aa]rray\()")
+
+
+def non_array_argument(failure: Failure) -> Finding | None:
+    place = failure.site.place
+    if failure.says("returned a value of type"):
+        why = "A traced function can return only arrays, numbers and pytrees of them."
+        fix = "return a number or an array, and turn it into text or an object after the call."
+        return finding("non-array-argument", place, None, why, fix)
+    if _callee_is_an_operation(failure):
+        return None  # jnp.add(x, "text") is an ordinary type error.
+    return _not_an_array(place, *_rejected_leaf(failure))
+
+
+def refusal(arguments: Mapping[str, Any], static: Collection[str], place: Place) -> Finding | None:
+    """What jit would say of these arguments, if it would refuse them."""
+    for name, value in arguments.items():
+        if name not in static:
+            if rejected := _first_non_array(name, value):
+                return _not_an_array(place, *rejected)
+        elif not _is_hashable(value):
+            return _unhashable(place, name, value, "")
+    return None
+
+
+def _first_non_array(name: str, tree: Any) -> tuple[str, Any] | None:
+    leaves = leaves_by_path(name, tree).items()
+    return next(((path, leaf) for path, leaf in leaves if array_type(leaf) is None), None)
+
+
+def _is_hashable(value: Any) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _not_an_array(place: Place, path: str | None, leaf: Any) -> Finding:
+    kind = f"array of dtype {leaf.dtype}" if isinstance(leaf, np.ndarray) else type(leaf).__name__
+    subject = f"`{path}`" if path else "An argument"
+    what = "is not one" if leaf is source.UNKNOWN else f"is of type {kind}"
+    why = f"Every leaf of a traced argument must be an array or a number, and {subject} {what}."
+    return finding("non-array-argument", place, path, why, _non_array_fix(path, leaf))
+
+
+def _callee_is_an_operation(failure: Failure) -> bool:
+    node = failure.site.node
+    if not isinstance(node, ast.Call):
+        return isinstance(node, (ast.BinOp, ast.Compare, ast.Subscript, ast.AugAssign))
+    function = source.look_up(node.func, failure.site.names)
+    module = getattr(function, "__module__", "") if function is not source.UNKNOWN else ""
+    is_loop = failure.functions_entered & {"scan", "cond", "switch", "while_loop", "fori_loop"}
+    is_ours = isinstance(node.func, ast.Name) and node.func.id != getattr(function, "__name__", "")
+    return is_jax_module(module) and not is_loop and not is_ours
+
+
+def _rejected_leaf(failure: Failure) -> tuple[str | None, Any]:
+    if call := compat.refused_call(failure.inner_frames):
+        parts, args, kwargs = call
+        static = static_names(parts.function, len(args), parts.static_argnums, parts.static_argnames)
+        takes_bodies = ".lax." in str(getattr(parts.function, "__module__", ""))  # scan, cond
+        for name, value in named_arguments(parts.function, args, kwargs).items():
+            is_traced = name not in static and not (takes_bodies and callable(value))
+            if is_traced and (rejected := _first_non_array(name, value)):
+                return rejected
+    stated = re.search(r"at path (.+?)\.(?: This|$)", failure.message)
+    return (stated[1] if stated else None), source.UNKNOWN
+
+
+def _non_array_fix(path: str | None, leaf: Any) -> str:
+    register = "register its class as a pytree, for example with `jax.tree_util.register_dataclass`"
+    if path == "self":
+        return f"{register}, or jit a plain function that takes the arrays as arguments."
+    if isinstance(leaf, (str, bytes)) or (callable(leaf) and not _holds_arrays(leaf)):
+        if path and path.isidentifier():
+            return f'make it static with `static_argnames="{path}"`, or bind it with `partial`.'
+        return "take it out of the tree before the call, or keep it in a class's metadata field."
+    if isinstance(leaf, np.ndarray):
+        return "leave this entry out of the call, or encode it as integers first."
+    if hasattr(leaf, "__array__") or isinstance(leaf, (range, set)):
+        return "convert it to an array of numbers before the call."
+    if leaf is source.UNKNOWN or _holds_arrays(leaf) or not (path or "").isidentifier():
+        return f"pass the arrays in a dict or a NamedTuple, or {register}."
+    return f'if it holds only settings, make it hashable and pass `static_argnames="{path}"`. Otherwise {register}.'
+
+
+def _holds_arrays(value: Any) -> bool:
+    return any(isinstance(part, (np.ndarray, jax.Array)) for _, part in source.contents(value))
+
+
+def unhashable_static(failure: Failure) -> Finding:
+    return _unhashable(failure.site.place, *_unhashable_argument(failure), failure.message)
+
+
+def _unhashable(place: Place, name: str | None, value: Any, message: str) -> Finding:
+    path, culprit = name, value
+    if value is not source.UNKNOWN:
+        held = ((p, part) for p, part in source.contents(value, name or "") if _is_culprit(part))
+        path, culprit = next(held, (name, value))
+    elif name and (field := _UNHASHABLE_FIELD.search(message)):
+        path = f"{name}.{field[1]}"
+    stated = re.search(r"unhashable type: '([\w.]+)'", message)
+    kind = stated[1] if stated else type(culprit).__name__
+    if re.search("Array|ndarray|Tracer", kind):
+        fix = "an array is data: pass it as an ordinary, traced argument. If it is really a few sizes, pass a tuple of Python ints."
+    elif kind in ("list", "set"):
+        fix = f"use a {'tuple' if kind == 'list' else 'frozenset'} in place of the {kind}."
+    elif kind == "dict":
+        fix = "use a NamedTuple or a frozen dataclass in place of the dict."
+    else:
+        fix = "declare the class with `@dataclasses.dataclass(frozen=True)`, or give it `__hash__` and `__eq__`."
+    subject = f"`{path}`" if path else "this one"
+    why = f"A static argument is part of the cache key, so it must be hashable. {subject[0].upper()}{subject[1:]} is not: its type is {kind}."
+    return finding("unhashable-static", place, path or None, why, fix)
+
+
+def _is_culprit(value: Any) -> bool:
+    """Unhashable in itself, not through something that it holds."""
+    return type(value).__hash__ is None or isinstance(value, jax.Array)
+
+
+def _unhashable_argument(failure: Failure) -> tuple[str | None, Any]:
+    """JAX raises this from C++, so the call is usually known only from its source."""
+    static, arguments = _static_arguments(failure)
+    unknown = None
+    for name in (name for name in arguments if name in static):
+        value = arguments[name]
+        if value is source.UNKNOWN:
+            unknown = unknown or name
+        elif not _is_hashable(value):
+            return name, value
+    return unknown, source.UNKNOWN
+
+
+def _static_arguments(failure: Failure) -> tuple[frozenset[str], dict[str, Any]]:
+    call, names = failure.site.node, failure.site.names
+    if refused := compat.refused_call(failure.inner_frames):
+        parts, args, kwargs = refused
+        if parts.static_argnums or parts.static_argnames:
+            return _static(parts, len(args)), named_arguments(parts.function, args, kwargs)
+    if not isinstance(call, ast.Call) or not (callee := _jitted_callee(call.func, names)):
+        return frozenset(), {}
+    values = [source.look_up(argument, names) for argument in call.args]
+    if isinstance(call.func, ast.Attribute) and positional_names(callee.function, 1) == ["self"]:
+        values.insert(0, source.look_up(call.func.value, names))
+    keywords = {k.arg: source.look_up(k.value, names) for k in call.keywords if k.arg}
+    return _static(callee, len(values)), named_arguments(callee.function, values, keywords)
+
+
+def _static(parts: compat.JitParts, how_many: int) -> frozenset[str]:
+    return static_names(parts.function, how_many, parts.static_argnums, parts.static_argnames)
+
+
+def _jitted_callee(node: ast.expr, names: dict[str, Any]) -> compat.JitParts | None:
+    if isinstance(node, ast.Call) and node.args:  # jax.jit(f, static_argnums=1)(x, sizes)
+        parts = compat.JitParts(source.look_up(node.args[0], names), (), ())
+        for keyword in node.keywords:
+            if keyword.arg in ("static_argnums", "static_argnames"):
+                try:
+                    parts = dataclasses.replace(parts, **{keyword.arg: ast.literal_eval(keyword.value)})
+                except ValueError:
+                    return None
+        return parts if callable(parts.function) else None
+    function = source.look_up(node, names)
+    return compat.jit_parts(getattr(function, "_real", function))
+
+
+def uncomparable_metadata(failure: Failure) -> Finding:
+    return finding(
+        "unhashable-static",
+        failure.site.place,
+        None,
+        "A pytree class keeps an array in its metadata. Metadata is part of the cache key, so it "
+        "must be hashable and compare with `==` to a single True or False.",
+        "make that field a child (a data field), and keep only plain settings as metadata.",
+    )

@@ -1,0 +1,98 @@
+"""Errors from scan, while_loop, fori_loop, cond and switch."""
+
+import ast
+import inspect
+import re
+from typing import Any
+
+from grader.tracing import compat, source
+from grader.tracing.errors.failure import Failure
+from grader.tracing.findings import Finding, finding
+from grader.tracing.places import Place, is_user_file
+from grader.tracing.signature import positional_names
+
+_CARRY = re.compile(r"input carry (?:component )?(\S+) (?:has type|is an?) ")
+_TYPES = re.compile(r"has type ~?(\w+)\[([\d,]*)\].*? has type ~?(\w+)\[([\d,]*)\]")
+_BODY_POSITION = {"fori_loop": 2, "while_loop": 1}
+
+
+def _function(failure: Failure, node: ast.expr | None, *local_names: str) -> Any:
+    """A function that was passed to the failing call."""
+    found = compat.local_named(failure.inner_frames, *local_names)
+    return found if callable(found) else source.look_up(node, failure.site.names)
+
+
+def _user_node(function: Any) -> tuple[str, source.Function] | None:
+    function = inspect.unwrap(getattr(function, "func", function)) if callable(function) else None
+    code = getattr(function, "__code__", None)
+    node = code and is_user_file(code.co_filename) and source.function_node(code)
+    return (code.co_filename, node) if code and node else None
+
+
+def _result_place(function: Any, field: str = "") -> Place | None:
+    """Where a function computes the named part of its result, or else where it returns."""
+    if not (found := _user_node(function)):
+        return None
+    file, node = found
+    returns = [n for n in source.own_nodes(node) if isinstance(n, ast.Return)]
+    lines = [*source.assignments(node, field, node.end_lineno or 0), *returns[::-1], node]
+    return Place(file, next(line.lineno for line in lines if hasattr(line, "lineno")))
+
+
+def carry_mismatch(failure: Failure) -> Finding:
+    loop = next((n for n in _BODY_POSITION if n in failure.functions_entered), "scan")
+    call, position = failure.site.node, _BODY_POSITION.get(loop, 0)
+    passed = call.args[position : position + 1] if isinstance(call, ast.Call) else []
+    body = _function(failure, next(iter(passed), None), "f" if loop == "scan" else "body_fun")
+    path = stated[1] if (stated := _CARRY.search(failure.message)) else None
+    if path and loop == "fori_loop":  # JAX wraps the user's carry in a tuple with the counter.
+        own = positional_names(body, 2)[1] if callable(body) else "carry"
+        path = re.sub(r"^loop_carry\[\d\]", own, path)
+    subject = f"`{path}`" if path else "The carry"
+    rule = f"`{loop}` traces its body once, so the carry must come out just as it went in."
+    place = _result_place(body, re.findall(r"\w+", path or "_")[-1]) or failure.site.place
+    if failure.says("must be a pair"):
+        why = "`scan`'s body must return two things: the new carry, and this step's output."
+        fix = "end it with `return carry, output`, using `None` if there is no output."
+    elif types := _TYPES.search(failure.message):
+        before, after = f"{types[1]}[{types[2]}]", f"{types[3]}[{types[4]}]"
+        why = f"{rule} {subject} goes in as {before} and comes out as {after}."
+        start = f"`jnp.zeros(({types[4]}{',' * (types[4].isdigit())}), jnp.{types[3]})`"
+        if types[2] == types[4]:
+            fix = f"keep it {types[1]} in the body, or start it as {types[3]}."
+        elif types[2] == "":
+            place, fix = failure.site.place, f"start it with its final shape, such as {start}."
+        else:
+            fix = (
+                "keep its shape: allocate the full size first and fill it with `.at[i].set`, "
+                "or return each step's value as `scan`'s output."
+            )
+    else:
+        why = f"{rule} {subject} comes out with another structure."
+        fix = "return the same containers, keys and length, and start every entry as an array."
+    return finding("carry-mismatch", place, path, why, fix)
+
+
+def branch_mismatch(failure: Failure) -> Finding:
+    call = failure.site.node
+    passed = call.args[1:3] if isinstance(call, ast.Call) else []
+    branches = compat.local_named(failure.inner_frames, "branches")
+    if not isinstance(branches, (list, tuple)) or not all(map(callable, branches)):
+        nodes = [*passed, None, None]
+        branches = [_function(failure, nodes[0], "true_fun"), _function(failure, nodes[1], "false_fun")]
+    # The shortest branch is most often the placeholder that needs to change.
+    known = [(found[1], branch) for branch in branches if (found := _user_node(branch))]
+    shortest = min(known[::-1], key=lambda pair: len(ast.unparse(pair[0])), default=(None, None))
+    if types := _TYPES.search(failure.message):
+        difference = f"One gives {types[1]}[{types[2]}] and another {types[3]}[{types[4]}]."
+        fix = (
+            "convert one result with `.astype`, so that the dtypes agree."
+            if types[2] == types[4]
+            else "give both the same shape: pad or broadcast the smaller, as `jnp.zeros_like` does."
+        )
+    else:
+        difference = "These return different structures."
+        fix = "return the same containers and keys from every branch, with zeros as placeholders."
+    why = "Every branch is traced before one is chosen, so all must return the same type."
+    place = _result_place(shortest[1]) or failure.site.place
+    return finding("branch-mismatch", place, None, f"{why} {difference}", fix)

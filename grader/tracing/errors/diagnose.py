@@ -1,0 +1,88 @@
+"""Decide what kind of tracing problem an exception is, if it is one."""
+
+import ast
+from collections.abc import Callable
+
+import jax
+
+from grader.tracing.errors import arguments, concrete, control_flow, gradients, leaks
+from grader.tracing.errors.failure import Failure
+from grader.tracing.findings import Finding
+
+# JAX raises plain TypeErrors, ValueErrors and IndexErrors for these, in words that vary by version.
+_SLICE = ("Slice entries must be static", "Array slice indices must have static")
+_NOT_AN_ARRAY = ("as an abstract array", "not a valid JAX type", "not a valid JAX array type")
+_CARRY = ("carry input and carry output", "scan body output must be a pair")
+_BRANCH = ("branch outputs must have", "branches must have equal", "fun output must have")
+_STATIC = ("Non-hashable static arguments", "Static arguments should be comparable")
+_WANTED_A_VALUE = (
+    "Shapes must be 1D sequences",
+    "unhashable type",
+    "unsupported format string",
+    "expected a sequence of integers",
+    "parameters to jaxpr equations must have __hash__",
+    "indices must be integers",
+    "'list' and",
+)
+
+Diagnoser = Callable[[Failure], Finding | None]
+
+
+def diagnose(error: BaseException) -> Finding | None:
+    """None for an error that has nothing to do with tracing, or that no line of the user's led to."""
+    try:
+        failure = Failure(error)
+        if failure.user_frames and (diagnoser := _diagnoser(failure)):
+            return diagnoser(failure)
+    except Exception:
+        return None  # A diagnosis must never replace the error that it is about.
+    return None
+
+
+def _diagnoser(failure: Failure) -> Diagnoser | None:
+    errors, error = jax.errors, failure.error
+    if isinstance(error, errors.UnexpectedTracerError):
+        return leaks.leaked_tracer
+    if isinstance(error, errors.NonConcreteBooleanIndexError):
+        return concrete.boolean_mask
+    if refusal := _refused_conversion(failure):
+        called_at_top = not failure.is_under_transformation and failure.library != "jax"
+        if called_at_top and not _traces_within(failure):
+            return leaks.leaked_tracer
+        return refusal
+    if not isinstance(error, (TypeError, ValueError, IndexError, NotImplementedError)):
+        return None
+    if failure.says(*_STATIC):
+        in_jax = failure.says("Tracer") and failure.library == "jax" and "jit" not in failure.callee
+        return concrete.needs_a_value if in_jax else arguments.unhashable_static
+    if failure.says("Tracer") and failure.says(*_WANTED_A_VALUE):
+        return concrete.needs_a_value
+    if failure.says("Tracer", "Traced") and failure.says(*_SLICE):
+        return concrete.dynamic_slice
+    by_phrase: list[tuple[tuple[str, ...], Diagnoser]] = [
+        (_NOT_AN_ARRAY, arguments.non_array_argument),
+        (_CARRY, control_flow.carry_mismatch),
+        (_BRANCH, control_flow.branch_mismatch),
+        (gradients.PHRASES, gradients.not_differentiable),
+        (("JAX arrays are immutable",), concrete.item_assignment),
+        (("equality of metadata fields",), arguments.uncomparable_metadata),
+    ]
+    return next((diagnoser for phrases, diagnoser in by_phrase if failure.says(*phrases)), None)
+
+
+def _refused_conversion(failure: Failure) -> Diagnoser | None:
+    errors, error = jax.errors, failure.error
+    conversions = (errors.ConcretizationTypeError, errors.TracerIntegerConversionError)
+    node = failure.site.node
+    if isinstance(node, ast.Subscript) and isinstance(error.__cause__ or error.__context__, conversions):
+        return concrete.numpy_on_tracer  # NumPy wraps the refusal of `array[i] = tracer`.
+    if isinstance(error, errors.TracerArrayConversionError):
+        return concrete.needs_a_value if failure.library == "jax" else concrete.numpy_on_tracer
+    if isinstance(error, errors.TracerBoolConversionError):
+        return concrete.needs_a_value if failure.library == "jax" else concrete.python_branch
+    return concrete.needs_a_value if isinstance(error, conversions) else None
+
+
+def _traces_within(failure: Failure) -> bool:
+    """The user's line called a transformed function that has no code of theirs in it."""
+    return any(name.startswith(("trace_to", "infer_params")) for name in failure.functions_entered)

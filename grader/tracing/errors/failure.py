@@ -1,0 +1,113 @@
+"""An exception, seen from the user's side of the stack."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from types import FrameType
+from typing import Any
+
+from grader.tracing import source
+from grader.tracing.places import Place, is_jax_frame, is_user_file, outward
+
+# Where JAX's helpers keep the value that they are refusing.
+_REFUSED = ("self", "val", "arg", "tracer", "shape", "idx", "x")
+
+
+@dataclass
+class UserFrame:
+    frame: FrameType
+    line: int
+    instruction: int
+
+    @property
+    def place(self) -> Place:
+        return Place(self.frame.f_code.co_filename, self.line)
+
+    @cached_property
+    def names(self) -> dict[str, Any]:
+        return source.visible_names(self.frame)
+
+    @cached_property
+    def node(self) -> ast.AST | None:
+        """What was being evaluated. For an `if`, a `while` or an `assert`, its condition."""
+        node = source.running_node(self.frame, self.instruction, self.line)
+        if isinstance(node, (ast.If, ast.While, ast.Assert, ast.IfExp)):
+            return node.test
+        return node.iter if isinstance(node, ast.For) else node
+
+
+class Failure:
+    def __init__(self, error: BaseException) -> None:
+        self.error = error
+        self.type_name = type(error).__name__
+        self.message = " ".join(str(error).split())
+        self.user_frames: list[UserFrame] = []  # outermost first
+        self.inner_frames: list[FrameType] = []  # those of libraries, below the user's last
+        traceback = error.__traceback__
+        while traceback is not None:
+            frame = traceback.tb_frame
+            if is_user_file(frame.f_code.co_filename):
+                self.user_frames.append(UserFrame(frame, traceback.tb_lineno, traceback.tb_lasti))
+                self.inner_frames = []
+            else:
+                self.inner_frames.append(frame)
+            traceback = traceback.tb_next
+
+    @property
+    def site(self) -> UserFrame:
+        return self.user_frames[-1]
+
+    def says(self, *phrases: str) -> bool:
+        return any(phrase in self.message for phrase in phrases)
+
+    @property
+    def callee(self) -> str:
+        """The function that the failing expression calls, as the user wrote it."""
+        node = self.site.node
+        return ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+
+    @cached_property
+    def library(self) -> str:
+        """The top-level package of the function that the user called, if it is known."""
+        node = self.site.node
+        function = source.look_up(node.func, self.site.names) if isinstance(node, ast.Call) else None
+        modules = [frame.f_globals.get("__name__") for frame in self.inner_frames]
+        if self._is_conversion_only:
+            modules = []
+        if function is not source.UNKNOWN:
+            modules.append(getattr(function, "__module__", None))
+            modules += ["numpy"] if type(function).__name__ == "ufunc" else []
+        return next((str(m).partition(".")[0] for m in modules if m), "")
+
+    @property
+    def _is_conversion_only(self) -> bool:
+        """Python or C code asked a tracer for its value, with no library's frame between."""
+        return bool(self.inner_frames) and (
+            is_jax_frame(self.inner_frames[0])
+            and self.inner_frames[0].f_code.co_name.startswith("__")
+        )
+
+    @property
+    def functions_entered(self) -> set[str]:
+        names = {frame.f_code.co_name for frame in self.inner_frames} | {self.callee}
+        return {name.rpartition(".")[2].strip("_") for name in names}
+
+    @property
+    def is_under_transformation(self) -> bool:
+        return any(map(is_jax_frame, outward(self.site.frame)))
+
+    def tracer(self, suits: Callable[[Any], bool] = lambda tracer: True) -> Any:
+        """The tracer that was refused, else one that the failing expression mentions."""
+        return next(filter(suits, self._candidates()), None)
+
+    def _candidates(self) -> Iterator[Any]:
+        for frame in reversed(self.inner_frames):
+            names = frame.f_locals
+            for name in sorted(names, key=lambda name: name not in _REFUSED):
+                yield from (tracer for _, tracer in source.tracers_in(names[name], depth=4))
+        node = self.site.node
+        for part in (getattr(node, "slice", None), *getattr(node, "args", ()), node):
+            for chain in source.chains(part) if isinstance(part, ast.AST) else ():
+                value = source.known_prefix(chain, self.site.names)[1]
+                yield from (tracer for _, tracer in source.tracers_in(value))

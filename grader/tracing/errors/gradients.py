@@ -1,0 +1,79 @@
+"""Errors where JAX could not differentiate."""
+
+import ast
+
+from grader.tracing import compat, source
+from grader.tracing.errors.failure import Failure
+from grader.tracing.findings import Finding, finding
+from grader.tracing.jaxprs import equation_place
+from grader.tracing.places import Place, first_user_place, traceback_places
+from grader.tracing.signature import array_type, leaves_by_path, named_arguments
+
+PHRASES = (
+    "Reverse-mode differentiation does not work",
+    "callbacks do not support JVP",
+    "callbacks do not support transpose",
+    "requires real- or complex-valued inputs",
+    "Gradient only defined for scalar-output",
+    "Differentiation rule for",
+    "forward-mode autodiff (jvp) to a custom_vjp",
+)
+
+
+def not_differentiable(failure: Failure) -> Finding:
+    place, argument = _operation_place(failure), None
+    if failure.says("Reverse-mode"):
+        why = "`grad` must store every pass of a loop, so it needs their number while tracing."
+        fix = "run a fixed number of steps with `lax.scan`, masking those past the end, or use forward mode (`jax.jacfwd`)."
+        if argument := _loop_bound(place):
+            why += f" Here that comes from `{argument}`, which is traced."
+            fix = f"if `{argument}` is a Python int with few values, make it static. Otherwise, {fix}"
+    elif failure.says("callbacks"):
+        why = "A host callback is a black box to JAX, so it has no derivative."
+        fix = "wrap it in `jax.custom_jvp` and write the derivative with jnp, or put `lax.stop_gradient` on its inputs."
+    elif failure.says("real- or complex"):
+        argument = _integer_input(failure)
+        why = f"`grad` needs float inputs, and {f'`{argument}`' if argument else 'one'} is not."
+        fix = "pass a float (`2.0`, not `2`), or keep that value out of the argument that is differentiated."
+    elif failure.says("scalar-output"):
+        why = "`grad` needs a function that returns one number, and this one does not."
+        fix = "reduce the result with `.sum()`, pass `has_aux=True` for extra results, or use `jax.jacobian`."
+    elif failure.says("custom_vjp"):
+        why = "A `custom_vjp` defines reverse mode only, and this call needs forward mode."
+        fix = "define the rule with `jax.custom_jvp`, which gives both modes."
+    else:
+        why = "JAX has no derivative for an operation on this line."
+        fix = "give it one with `jax.custom_jvp`, or put `lax.stop_gradient` on its inputs."
+    return finding("not-differentiable", place, argument, why, fix)
+
+
+def _operation_place(failure: Failure) -> Place:
+    """The backward pass runs after the user's function has returned, so ask the equation."""
+    equation = compat.local_named(reversed(failure.inner_frames), "eqn")
+    cause = failure.error.__cause__
+    earlier = cause and first_user_place(traceback_places(cause.__traceback__))
+    is_forward_stack = type(cause).__name__ == "JaxStackTraceBeforeTransformation"
+    return equation_place(equation) or (is_forward_stack and earlier) or failure.site.place
+
+
+def _loop_bound(place: Place) -> str | None:
+    scope = source.scope_at(place)
+    declared = {node.arg for node in source.own_nodes(scope) if isinstance(node, ast.arg)}
+    for node in source.enclosing(place):
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("fori_loop"):
+            bounds = (chain for bound in node.args[1::-1] for chain in source.chains(bound))
+            return next((ast.unparse(c) for c in bounds if source.root_name(c) in declared), None)
+    return None
+
+
+def _integer_input(failure: Failure) -> str | None:
+    if not (call := compat.refused_call(failure.inner_frames)):
+        return None
+    parts, args, _ = call
+    chosen = compat.local_named(failure.inner_frames, "argnums") or 0
+    positions = (chosen,) if isinstance(chosen, int) else chosen
+    for position, (name, tree) in enumerate(named_arguments(parts.function, args, {}).items()):
+        for path, leaf in leaves_by_path(name, tree).items() if position in positions else ():
+            if (kind := array_type(leaf)) and not kind.dtype.startswith(("f", "bf", "c")):
+                return path
+    return None

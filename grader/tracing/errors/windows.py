@@ -1,0 +1,63 @@
+"""Whether a slice with traced bounds still has a fixed length, as `x[i : i + 3]` does."""
+
+import ast
+from collections import Counter
+
+from grader.tracing import source
+from grader.tracing.errors.failure import UserFrame
+
+# A sum of products. Each product is a sorted tuple of unknowns; () is the constant term.
+_Polynomial = Counter[tuple[str, ...]]
+
+
+def has_fixed_length(index: ast.expr, site: UserFrame) -> bool:
+    slices = [node for node in ast.walk(index) if isinstance(node, ast.Slice)]
+    return bool(slices) and all(_Lengths(site).is_fixed(node) for node in slices)
+
+
+class _Lengths:
+    def __init__(self, site: UserFrame) -> None:
+        self._site, self._scope = site, source.scope_at(site.place)
+        self._traced: set[str] = set()
+
+    def is_fixed(self, node: ast.Slice) -> bool:
+        length = self._expand(node.upper)
+        length.subtract(self._expand(node.lower))
+        terms = [*length.items(), *self._expand(node.step).items()]
+        return not any(weight and self._traced.intersection(product) for product, weight in terms)
+
+    def _expand(self, node: ast.expr | None, depth: int = 0) -> _Polynomial:
+        if node is None:
+            return Counter()
+        value = source.look_up(node, self._site.names)
+        if isinstance(value, int):
+            return Counter({(): value})
+        if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Sub, ast.Mult)):
+            return _combine(node.op, self._expand(node.left, depth), self._expand(node.right, depth))
+        if isinstance(node, ast.Name) and depth < 5 and (meaning := self._definition(node.id)):
+            return self._expand(meaning, depth + 1)
+        text = ast.unparse(node)
+        values = (source.known_prefix(chain, self._site.names)[1] for chain in source.chains(node))
+        is_length = text.startswith("len(")
+        if not is_length and any(True for value in values for _ in source.tracers_in(value)):
+            self._traced.add(text)
+        return Counter({(text,): 1})
+
+    def _definition(self, name: str) -> ast.expr | None:
+        """The arithmetic that a name stands for, if it is assigned just once."""
+        match source.assignments(self._scope, name, self._site.line):
+            case [ast.Assign(targets=[ast.Name()], value=ast.BinOp() | ast.Name() as value)]:
+                mentions_itself = any(source.root_name(c) == name for c in source.chains(value))
+                return None if mentions_itself else value
+        return None
+
+
+def _combine(operator: ast.operator, left: _Polynomial, right: _Polynomial) -> _Polynomial:
+    if isinstance(operator, ast.Mult):
+        product: _Polynomial = Counter()
+        for first, weight in left.items():
+            for second, other in right.items():
+                product[tuple(sorted(first + second))] += weight * other
+        return product
+    (left.update if isinstance(operator, ast.Add) else left.subtract)(right)
+    return left

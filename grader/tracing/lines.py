@@ -1,0 +1,46 @@
+"""Follow the lines of the user's code as they run."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any, Protocol
+
+from grader.tracing.places import is_user_file
+
+
+class LineListener(Protocol):
+    def entered(self, frame: FrameType) -> None:
+        """A function was called: the user's, or any other."""
+
+    def stepped(self, frame: FrameType, event: str, value: Any) -> None:
+        """A "line", "return" or "exception" event in the user's code."""
+
+
+@contextmanager
+def following(listener: LineListener) -> Iterator[None]:
+    """A debugger or a coverage tool that is already tracing keeps getting its events."""
+    outer = sys.gettrace()
+
+    def on_call(frame: FrameType, event: str, value: Any) -> Any:
+        theirs = outer(frame, event, value) if outer else None
+        if outer and sys.gettrace() is not on_call:  # coverage.py reinstalls itself when called
+            sys.settrace(on_call)
+        listener.entered(frame)
+        if not is_user_file(frame.f_code.co_filename):
+            return theirs
+
+        def on_step(frame: FrameType, event: str, value: Any) -> Any:
+            nonlocal theirs
+            theirs = theirs(frame, event, value) if theirs else None
+            listener.stepped(frame, event, value)
+            return on_step
+
+        return on_step
+
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        if sys.gettrace() is on_call:
+            sys.settrace(outer)

@@ -1,0 +1,1 @@
+"""Record one trace line by line."""

@@ -1,0 +1,125 @@
+"""Trace a function once, as jit would, and record the steps."""
+
+import functools
+import inspect
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+import jax
+
+from grader.tracing import compat, lines
+from grader.tracing.errors.arguments import refusal
+from grader.tracing.errors.diagnose import diagnose
+from grader.tracing.jaxprs import program_size
+from grader.tracing.places import current_place, is_jax_module, is_user_file
+from grader.tracing.signature import array_type, leaves_by_path, named_arguments, static_names
+from grader.tracing.stepping.notation import static_text
+from grader.tracing.stepping.picture import Name, TracePicture
+from grader.tracing.stepping.stepper import Stepper
+from grader.tracing.watching.trace_log import first_code
+from grader.words import safe_repr, shorten
+
+_KEY_LEAVES, _PRINTABLE_EQUATIONS = 12, 300
+
+
+def record_trace(
+    function: Callable[..., Any],
+    args: Sequence[Any],
+    kwargs: Mapping[str, Any],
+    static_argnums: int | Sequence[int] | None = None,
+    static_argnames: str | Collection[str] | None = None,
+) -> TracePicture:
+    """An error that has nothing to do with tracing is raised as it is."""
+    function, args, kwargs, parts = _unwrap(function, args, kwargs)
+    arguments = named_arguments(function, args, kwargs)
+    static = static_names(function, len(args), static_argnums, static_argnames)
+    if unknown := sorted(static - arguments.keys() - _declared(function)):
+        raise ValueError(f"{_title(function)} has no argument {unknown[0]!r} to make static")
+    if parts:
+        static |= static_names(function, len(args), parts.static_argnums, parts.static_argnames)
+    picture = TracePicture(f"{_title(function)}({', '.join(arguments)})", _key(arguments, static))
+    stepper = Stepper(picture)
+    leaves, structure = jax.tree.flatten([v for n, v in arguments.items() if n not in static])
+    # A library's own jit, such as Equinox's, decides for itself what to do with other leaves.
+    filters = not parts and _is_library_wrapper(function)
+    chosen = [i for i, leaf in enumerate(leaves) if not filters or hasattr(leaf, "dtype")]
+
+    def traced(*values: Any) -> Any:
+        filled = {**dict(enumerate(leaves)), **dict(zip(chosen, values, strict=True))}
+        rebuilt = iter(structure.unflatten(filled.values()))
+        given = {n: v if n in static else next(rebuilt) for n, v in arguments.items()}
+        positional = [given.pop(name) for name in list(arguments)[: len(args)]]
+        stepper.begin()
+        try:
+            with lines.following(stepper):
+                result = function(*positional, **given)
+        except BaseException:
+            stepper.end(None, failed=True)
+            raise
+        stepper.end(result, failed=False)
+        return [leaf for leaf in jax.tree.leaves(result) if not filters or hasattr(leaf, "dtype")]
+
+    if not filters and (place := current_place()) and (found := refusal(arguments, static, place)):
+        picture.error, picture.finding = "jit refuses these arguments", found
+        return picture
+    try:
+        with compat.uncached_tracing(), compat.whole_tracebacks():
+            jaxpr = jax.jit(traced).trace(*(leaves[index] for index in chosen)).jaxpr
+    except Exception as error:
+        picture.finding = diagnose(error)
+        if picture.finding is None:
+            raise
+        picture.error = f"{type(error).__name__}: {shorten(str(error).strip().splitlines()[0], 200)}"
+    else:
+        readable = program_size(jaxpr) <= _PRINTABLE_EQUATIONS
+        picture.jaxpr = str(jaxpr) if readable else ""
+    return picture
+
+
+def _unwrap(
+    function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> tuple[Any, Sequence[Any], Mapping[str, Any], compat.JitParts | None]:
+    """Look through one jit, and through a method or a partial that is bound around it."""
+    if inspect.ismethod(function) and compat.jit_parts(function.__func__):
+        function, args = function.__func__, (function.__self__, *args)
+    elif isinstance(function, functools.partial) and compat.jit_parts(function.func):
+        args, kwargs = (*function.args, *args), {**function.keywords, **kwargs}
+        function = function.func
+    parts = compat.jit_parts(function)
+    return (parts.function if parts else function), args, kwargs, parts
+
+
+def _declared(function: Any) -> set[str]:
+    try:
+        return set(inspect.signature(function).parameters)
+    except (TypeError, ValueError):
+        return set()
+
+
+def _is_library_wrapper(function: Any) -> bool:
+    code = first_code(function)
+    is_object = not inspect.isroutine(function) and not isinstance(function, functools.partial)
+    theirs = bool(code) and not is_user_file(code.co_filename if code else "")
+    return is_object and theirs and not is_jax_module(type(function).__module__)
+
+
+def _title(function: Any) -> str:
+    function = getattr(function, "func", function)
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def _key(arguments: Mapping[str, Any], static: Collection[str]) -> list[Name]:
+    rows = []
+    for name, value in arguments.items():
+        if name in static:
+            rows.append(Name(name, "static", static_text(value)))
+            continue
+        leaves = leaves_by_path(name, value)
+        if list(leaves) != [name]:
+            shape = safe_repr(jax.tree.structure(value), 140).removeprefix("PyTreeDef(")
+            rows.append(Name(f"structure of {name}", "static", shape.removesuffix(")")))
+        for path, leaf in list(leaves.items())[:_KEY_LEAVES]:
+            rows.append(Name(path, "traced", str(array_type(leaf) or f"{type(leaf).__name__}, not an array")))
+        if len(leaves) > _KEY_LEAVES:
+            rows.append(Name(f"{name} ...", "traced", f"{len(leaves) - _KEY_LEAVES:,} more leaves"))
+    return rows

@@ -1,0 +1,1 @@
+"""Watch a running program for the problems that raise nothing."""

@@ -1,0 +1,246 @@
+"""What a trace read from outside its arguments, and whether that has changed since."""
+
+import ast
+import datetime
+import gc
+import inspect
+import random
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import CellType, CodeType, FrameType, ModuleType
+from typing import Any
+
+import jax
+import numpy as np
+
+from grader.tracing import source
+from grader.tracing.places import Place, is_user_file
+from grader.words import safe_repr
+
+_CLOCKS = (time.time, time.time_ns, time.perf_counter, time.perf_counter_ns, time.monotonic)
+_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+_MUTATORS = frozenset(
+    {"append", "extend", "insert", "add", "update", "setdefault", "pop", "clear", "remove"}
+)
+_PRINTERS = frozenset({"print", "debug", "info", "warning", "warn", "error", "log", "write"})
+_PLAIN = (bool, int, float, complex, str, bytes, type(None), np.generic)
+_SAMPLE = 256
+
+
+@dataclass
+class Capture:
+    name: str
+    place: Place
+    is_argument: bool  # reached through a parameter, as `self.offset` is
+    read: Callable[[], Any]
+    value: Any = None
+    mark: Any = None
+
+    def settle(self) -> None:
+        """Note the value as tracing ends."""
+        self.value = self.read()
+        self.mark = _mark(self.value)
+
+    def change(self) -> str | None:
+        now = self.read()
+        if now is source.UNKNOWN or (now is self.value and self.mark is None):
+            return None
+        if _same(self.value if self.mark is None else self.mark, _mark(now) or now):
+            return None
+        if isinstance(now, _PLAIN) and isinstance(self.value, _PLAIN):
+            return f"changed from {safe_repr(self.value, 30)} to {safe_repr(now, 30)}"
+        return "changed in place" if now is self.value else "been replaced"
+
+
+def _mark(value: Any, depth: int = 3) -> tuple[Any, ...] | None:
+    """A cheap copy of what could change in place. None for what cannot."""
+    if isinstance(value, np.ndarray) and value.dtype.kind != "O":
+        return value.shape, value.flat[:: max(1, value.size // _SAMPLE)].tobytes()
+    if isinstance(value, (dict, list, tuple, set)) and depth and len(value) <= _SAMPLE:
+        parts = [p for pair in value.items() for p in pair] if isinstance(value, dict) else value
+        return (len(value), *(_mark(part, depth - 1) or part for part in parts))
+    return None
+
+
+def _same(old: Any, new: Any) -> bool:
+    if old is new:
+        return True
+    if type(old) is tuple and type(new) is tuple:
+        return len(old) == len(new) and all(map(_same, old, new))
+    if isinstance(old, _PLAIN) and isinstance(new, _PLAIN):
+        return bool(old == new or (old != old and new != new))
+    if inspect.isfunction(old) and inspect.isfunction(new):  # The same cell, run again.
+        codes = old.__code__, new.__code__
+        cells = ([c.cell_contents for c in f.__closure__ or ()] for f in (old, new))
+        same_code = len({(c.co_code, c.co_consts, c.co_names) for c in codes}) == 1
+        return same_code and _same(*map(tuple, cells))
+    arrays = all(isinstance(v, jax.Array) and not isinstance(v, jax.core.Tracer) for v in (old, new))
+    if arrays and old.shape == new.shape and old.size <= _SAMPLE:
+        try:
+            return bool(np.array_equal(old, new))
+        except (TypeError, RuntimeError):  # random keys, or a donated array
+            return False
+    return False
+
+
+class CaptureFinder:
+    """Looks at each line of a trace the first time it runs."""
+
+    def __init__(self) -> None:
+        self._captures: dict[tuple[int, str], Capture] = {}
+        self._written: set[tuple[int, str]] = set()
+        self._seen: set[tuple[CodeType, int, int]] = set()
+        self._seeded = False
+        self.frozen: list[tuple[str, str, Place]] = []  # what sort, the call, where
+
+    def look(self, frame: FrameType) -> None:
+        code = frame.f_code
+        first = source.parameters(code)[:1]
+        owner = id(frame.f_locals.get("self")) if first == ("self",) else 0
+        if (code, frame.f_lineno, owner) in self._seen or len(self._seen) > 5000:
+            return
+        self._seen.add((code, frame.f_lineno, owner))
+        place, names = Place(code.co_filename, frame.f_lineno), source.visible_names(frame)
+        for node, is_write, call in _uses(place, code):
+            if call is not None:
+                self._note_frozen(call, frame, names, place)
+            self._note(node, is_write, frame, names, place)
+
+    def finish(self) -> list[Capture]:
+        """A value that the trace itself writes, such as a counter of traces, is no capture."""
+        found = [
+            capture
+            for (owner, name), capture in self._captures.items()
+            if not any(o == owner and _overlap(name, n) for o, n in self._written)
+        ]
+        for capture in found:
+            capture.settle()
+        return [c for c in found if not any(True for _ in source.tracers_in(c.value, depth=2))]
+
+    def _note(
+        self, chain: ast.expr, is_write: bool, frame: FrameType, names: dict[str, Any], place: Place
+    ) -> None:
+        node, value = _data_prefix(chain, names)
+        root, code = source.root_name(node) or "", frame.f_code
+        holder = names.get(root, source.UNKNOWN)
+        if _is_library(holder) or isinstance(holder, jax.core.Tracer):
+            return
+        is_local = root in (*code.co_varnames, *code.co_cellvars)
+        text = ast.unparse(node)
+        key = (id(holder), text.removeprefix(root)) if is_local else (0, text)
+        if is_write or getattr(chain, "attr", "") in _MUTATORS:
+            self._written.add(key)
+        elif value is not source.UNKNOWN and not (is_local and isinstance(node, ast.Name)):
+            keys = {n.id: names.get(n.id) for n in ast.walk(node) if isinstance(n, ast.Name)}
+            read = _reader(node, root, keys, _live_scope(frame, root, holder, is_local))
+            is_argument = root in source.parameters(code)
+            self._captures.setdefault(key, Capture(text, place, is_argument, read))
+
+    def _note_frozen(
+        self, call: ast.Call, frame: FrameType, names: dict[str, Any], place: Place
+    ) -> None:
+        function, text = source.look_up(call.func, names), ast.unparse(call.func)
+        method = getattr(call.func, "attr", text)
+        owner = source.look_up(getattr(call.func, "value", None), names)
+        generator = owner if isinstance(owner, _GENERATORS) else _bound_to(function)
+        made_here = isinstance(getattr(call.func, "value", None), ast.Name) and (
+            source.root_name(call.func) in frame.f_code.co_varnames
+            and source.root_name(call.func) not in source.parameters(frame.f_code)
+        )
+        self._seeded |= method == "seed"
+        if any(function is clock for clock in _CLOCKS) or (
+            any(owner is kind for kind in (datetime.datetime, datetime.date))
+            and method in ("now", "today", "utcnow")
+        ):
+            self.frozen.append(("the clock", text, place))
+        elif (isinstance(generator, _GENERATORS) and not made_here and not self._seeded) or (
+            function is np.random.default_rng and not call.args and not call.keywords
+        ):
+            self.frozen.append(("host randomness", text, place))
+
+
+def _bound_to(function: Any) -> Any:
+    return None if function is source.UNKNOWN else getattr(function, "__self__", None)
+
+
+def _reader(
+    node: ast.expr, root: str, keys: dict[str, Any], scope: Callable[[], Any]
+) -> Callable[[], Any]:
+    if isinstance(node, ast.Name):
+        return scope
+    return lambda: source.look_up(node, {**keys, root: scope()})
+
+
+def _live_scope(frame: FrameType, name: str, value: Any, is_local: bool) -> Callable[[], Any]:
+    """A way to read what `name` means after the frame has returned."""
+    if is_local:
+        return lambda: value
+    if name in frame.f_code.co_freevars:
+        return _ClosureVariable(frame, name, value)
+    namespace = frame.f_globals
+    return lambda: namespace.get(name, source.UNKNOWN)
+
+
+class _ClosureVariable:
+    def __init__(self, frame: FrameType, name: str, value: Any) -> None:
+        self._frame: FrameType | None = frame
+        self._name, self._cell = name, CellType(value)
+
+    def __call__(self) -> Any:
+        if frame := self._frame:
+            self._frame = None
+            # A frame hides its function, but shows it to the collector once it has returned.
+            for function in gc.get_referents(frame):
+                if inspect.isfunction(function) and function.__code__ is frame.f_code:
+                    position = frame.f_code.co_freevars.index(self._name)
+                    self._cell = (function.__closure__ or ())[position]
+                    break
+        try:
+            return self._cell.cell_contents
+        except ValueError:
+            return source.UNKNOWN
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether one path leads into the other, as `log` does into `log['loss']`."""
+    shorter, longer = sorted((first, second), key=len)
+    return longer.startswith(shorter) and longer[len(shorter) :][:1] in ("", ".", "[")
+
+
+def _data_prefix(chain: ast.expr, names: dict[str, Any]) -> tuple[ast.expr, Any]:
+    """For `table.sum` or `options.get`, the data rather than its method."""
+    node, value = source.known_prefix(chain, names)
+    if isinstance(node, ast.Attribute) and inspect.ismethoddescriptor(value):
+        return node.value, source.look_up(node.value, names)
+    return node, value
+
+
+def _is_library(value: Any) -> bool:
+    if isinstance(value, ModuleType):
+        file = vars(value).get("__file__")
+        return not (file and is_user_file(file))
+    return value is source.UNKNOWN or inspect.isbuiltin(value)
+
+
+def _uses(place: Place, code: CodeType) -> Iterator[tuple[ast.expr, bool, ast.Call | None]]:
+    """Each chain on a line, whether it is written to, and the call whose function it is."""
+    statement = source.statement_at(place)
+    scope = source.function_node(code) if code.co_name == "<lambda>" else None
+    pending: list[Any] = [scope.body if scope else statement] if statement else []
+    calls: dict[int, ast.Call] = {}
+    while pending:
+        node = pending.pop(0)
+        if isinstance(node, ast.Call):
+            if getattr(node.func, "attr", getattr(node.func, "id", "")) in _PRINTERS and (
+                source.root_name(node.func) not in ("jnp", "np", "jax", "math", "lax")
+            ):
+                continue  # A value that is only printed does not reach the result.
+            calls[id(node.func)] = node
+        if isinstance(node, ast.expr) and source.root_name(node):
+            if node.lineno == place.line:
+                is_write = isinstance(getattr(node, "ctx", None), ast.Store)
+                yield node, is_write, calls.get(id(node))
+            pending += [n.slice for n in ast.walk(node) if isinstance(n, ast.Subscript)][:1]
+        elif not isinstance(node, (source.Function, ast.ClassDef)):
+            pending += [c for c in ast.iter_child_nodes(node) if not isinstance(c, ast.stmt)]

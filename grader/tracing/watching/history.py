@@ -1,0 +1,54 @@
+"""Every trace of one piece of the user's code."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.tracing.places import Place
+from grader.tracing.signature import Change, Signature, changes
+from grader.tracing.watching.captures import Capture
+
+_KEPT = 64
+
+
+@dataclass
+class Trace:
+    function: Any  # the object that jit wraps, which is part of the cache key
+    key: Signature  # as jit sees the call
+    signature: Signature  # as the user's function does, which differs behind a library's wrapper
+    called_at: Place | None
+    nested: bool = False  # traced inside another trace, so not compiled on its own
+    seconds: float = 0.0
+    is_retrace: bool = False
+    new_function: bool = False
+    changes: list[Change] = field(default_factory=list)
+    captures: list[Capture] = field(default_factory=list)
+    frozen: list[tuple[str, str, Place]] = field(default_factory=list)
+
+
+@dataclass
+class History:
+    name: str
+    defined_at: Place | None
+    has_unknown_past: bool = False  # it may have been traced before watching began
+    calls: int = 0
+    trace_count: int = 0
+    compiles: int = 0
+    seconds: float = 0.0
+    retrace_seconds: float = 0.0
+    traces: deque[Trace] = field(default_factory=lambda: deque(maxlen=_KEPT))
+
+    def add(self, trace: Trace) -> None:
+        """Note a trace, and how it differs from the nearest earlier one."""
+        same = [earlier for earlier in self.traces if earlier.function == trace.function]
+        earlier = reversed(same or self.traces)
+        trace.is_retrace = bool(self.traces)
+        trace.new_function = trace.is_retrace and not same
+        trace.changes = min(
+            (changes(old.signature, trace.signature) for old in earlier), key=len, default=[]
+        )
+        self.traces.append(trace)
+
+    def spend(self, trace: Trace, seconds: float) -> None:
+        self.seconds += seconds
+        self.retrace_seconds += seconds * trace.is_retrace

@@ -1,0 +1,167 @@
+"""Tell wasteful retraces from the few that any program needs."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from grader.tracing import source
+from grader.tracing.findings import Finding, finding
+from grader.tracing.places import Place
+from grader.tracing.signature import Change
+from grader.tracing.watching.history import History, Trace
+from grader.words import count
+
+_FIXES = {
+    "shape": "pad it to one size, or to a few bucket sizes, and mask the padding.",
+    "dtype": "give it the same dtype on every call, for example with `jnp.asarray(value, dtype)`.",
+    "weak type": (
+        "a Python number is weakly typed, and a computed value usually is not. Start it with an "
+        "explicit dtype, as in `jnp.zeros((), jnp.float32)`."
+    ),
+    "structure": (
+        "keep the same containers, keys and metadata on every call. Start with zeros in place of "
+        "`None` or a missing entry, and keep values that change as leaves."
+    ),
+    "static value": "a value that keeps changing should be traced: pass it as an ordinary argument.",
+    "identity": (
+        "make it once and reuse it, or let it compare by value, as a frozen dataclass does."
+    ),
+    "call": "pass the arguments the same way on every call.",
+}
+
+
+def reason(trace: Trace) -> str:
+    """Why a function was traced again, in a few words."""
+    if trace.new_function:
+        return "a new function object"
+    return "; ".join(map(str, trace.changes[:3])) or "a JAX setting, a device or a cleared cache"
+
+
+def retrace(history: History) -> Finding | None:
+    retraces = [trace for trace in history.traces if trace.is_retrace and not trace.nested]
+    if not retraces:
+        return None
+    cost = (
+        f"`{history.name}` was traced {count(max(history.trace_count, 1), 'time')}, and tracing "
+        f"it again cost {history.retrace_seconds * 1000:,.0f} ms."
+    )
+    # A function remade for other shapes, as a factory's results are, would have compiled anyway.
+    remade = [trace for trace in retraces if trace.new_function and not trace.changes]
+    if len(remade) >= 2 or (remade and _same_closure(history.traces[0], remade[0])):
+        return _new_function(history, remade[-1], cost)
+    kept = [trace for trace in retraces if not trace.new_function]
+    for trace in kept:
+        for change in trace.changes:
+            if _is_wasteful(change, trace, kept, history) and (place := _place(trace, change)):
+                why = f"{cost} Between calls, the cache key changed: {change}."
+                return finding("retrace", place, change.path, why, _FIXES[change.aspect])
+    unexplained = [trace for trace in kept if not trace.changes]
+    if len(unexplained) >= 3 and (place := unexplained[-1].called_at):
+        why = f"{cost} Its arguments look the same, so {reason(unexplained[-1])} is the cause."
+        return finding("retrace", place, None, why, "keep settings and devices fixed across calls.")
+    return None
+
+
+def _is_wasteful(change: Change, trace: Trace, retraces: Sequence[Trace], history: History) -> bool:
+    times = Counter(each.path for other in retraces for each in other.changes)[change.path]
+    if any(each.aspect != change.aspect for each in trace.changes) and times < 2:
+        return change.aspect == "identity"  # A different call altogether needs its own trace.
+    same_line = sum(other.called_at == trace.called_at for other in history.traces) > 1
+    match change.aspect:
+        case "weak type" | "dtype" | "identity":
+            return True
+        case "static value":  # A few named modes are what static arguments are for.
+            return times >= (2 if re.fullmatch(r"[-\d.e]+", change.after) else 4) and (
+                history.calls < 2 * len(history.traces) or times >= 4
+            )
+        case "shape":
+            return _is_ragged(change, times, same_line, history)
+        case "structure":
+            return times >= 2 or same_line
+    return change.after.startswith("by ")
+
+
+def _is_ragged(change: Change, times: int, same_line: bool, history: History) -> bool:
+    before, after = (_dimensions(text) for text in (change.before, change.after))
+    moved = [(old, new) for old, new in zip(before, after, strict=False) if old != new]
+    reused = history.calls >= 2 * len(history.traces)
+    if reused and all(_is_power_of_two(old) and _is_power_of_two(new) for old, new in moved):
+        return len(moved) == 1 and times == 1 and same_line and moved[0][1] * 4 <= moved[0][0]
+    if times > 1:
+        return not reused or times >= 4
+    # Two shapes are normal, as for training and evaluation, unless one is a batch cut short.
+    if len(moved) != 1 or len(before) != len(after):
+        return False
+    ((old, new),) = moved
+    return (same_line and new < old) or abs(new - old) <= max(1, old // 8)
+
+
+def _dimensions(array_type: str) -> list[int]:
+    return [int(size) for size in re.findall(r"\d+", array_type.partition("[")[2])]
+
+
+def _is_power_of_two(number: int) -> bool:
+    return number & (number - 1) == 0
+
+
+def _same_closure(first: Trace, second: Trace) -> bool:
+    """Both were made by the same line, and read the same values from outside."""
+    values = [[id(capture.value) for capture in trace.captures] for trace in (first, second)]
+    bound = [getattr(trace.function, "__self__", None) for trace in (first, second)]
+    partials = [repr(getattr(trace.function, "keywords", "")) for trace in (first, second)]
+    return (
+        first.called_at == second.called_at
+        and values[0] == values[1]
+        and bound[0] is bound[1]
+        and partials[0] == partials[1]
+    )
+
+
+def _new_function(history: History, trace: Trace, cost: str) -> Finding | None:
+    place = history.defined_at
+    if not (place and "jit" in place.text) and trace.called_at:
+        scope = source.scope_at(trace.called_at)
+        wraps = (
+            node.lineno
+            for node in source.own_nodes(scope)
+            if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("jit")
+        )
+        line = max((n for n in wraps if n <= trace.called_at.line), default=None)
+        place = Place(trace.called_at.file, line or trace.called_at.line)
+    if place is None:
+        return None
+    return finding(
+        "retrace",
+        place,
+        None,
+        f"{cost} Each call jits a new function object, and JAX keys its cache on that object.",
+        "make the jitted function once, outside the loop or the calling function, and pass what "
+        "it closed over as arguments.",
+    )
+
+
+def _place(trace: Trace, change: Change) -> Place | None:
+    """The call, or for a starting value of the wrong type, the line that made it."""
+    call = trace.called_at
+    key = re.findall(r"\w+", change.path)
+    if call is None or change.aspect != "weak type" or len(key) < 2:
+        return call
+    lines = [
+        node.lineno
+        for node in source.own_nodes(source.scope_at(call))
+        if (isinstance(node, ast.Constant) and node.value == key[-1])
+        or (isinstance(node, ast.keyword) and node.arg == key[-1])
+    ]
+    return Place(call.file, max((line for line in lines if line < call.line), default=call.line))
+
+
+def eager_recompiles(place: Place, times: int, seconds: float) -> Finding:
+    return finding(
+        "retrace",
+        place,
+        None,
+        f"This loop or branch runs outside any jit, and compiled {times} times at a cost of "
+        f"{seconds * 1000:,.0f} ms: its body is a new function, or has new shapes, each time.",
+        "put the function around it under `jax.jit`, so that it is traced once.",
+    )

@@ -1,0 +1,68 @@
+"""Run every page's examples, hidden claims and question keys in a real kernel."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from grader.errors import CourseError
+from grader.site import pages
+from grader.site.blocks import Code, Question, parse_lesson
+from grader.site.notebooks import has_blocks
+
+ROOT = Path(__file__).parents[2]
+PAGES = [p for p in sorted(ROOT.glob("book/**/*.md")) if has_blocks(p.read_text(encoding="utf-8"))]
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::ResourceWarning")
+
+
+def run_page(text):
+    cells = pages.all_code(parse_lesson(text, "page"), "book/page")
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": ROOT}}).execute()
+    return notebook
+
+
+@pytest.mark.lessons
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_page_runs_and_its_claims_hold(path):
+    text = path.read_text(encoding="utf-8")
+    assert any(isinstance(b, Code) and b.is_claim for b in parse_lesson(text, path))
+    assert all(cell.execution_count for cell in run_page(text).cells)
+
+
+def test_every_lesson_has_questions_a_picture_and_exercises(course):
+    lessons = [lesson for lesson in course.lessons if lesson.number]
+    assert len(lessons) >= 5
+    for lesson in lessons:
+        blocks = parse_lesson(lesson.path.read_text(encoding="utf-8"), lesson.path)
+        assert sum(isinstance(block, Question) for block in blocks) >= 2, lesson.id
+        assert any("grader.show(" in b.source for b in blocks if isinstance(b, Code) and not b.is_claim)
+        assert lesson.exercises, lesson.id
+
+
+def test_every_exercise_is_shown_by_a_lesson(course):
+    assert [task.id for task in course.tasks.values() if task.lesson is None] == []
+
+
+def test_a_cell_that_fails_in_another_way_than_it_says_is_an_error():
+    page = "```{code-cell}\n%%fails boolean-mask\nimport jax\njax.jit(lambda x: int(x))(1)\n```"
+    with pytest.raises(CellExecutionError, match="should fail with boolean-mask, not concrete-value"):
+        run_page(page)
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        ("```{figure} a.png\n```", "cannot use {figure}"),
+        ("```{code-cell}\nx = 1", "never closed"),
+        (":::{predict} prints\nWhat?\n```python\n1\n```\n- [ ] a\n- [ ] b\n\nSo.\n:::", "- [x]"),
+        (":::{predict} guess\nWhat?\n```python\n1\n```\n- [x] a\n- [ ] b\n\nSo.\n:::", "static NAME"),
+        (":::{predict} runs\nWhat?\n```python\n1\n```\n- [x] a\n- [ ] b\n\nSo.\n:::", "Yes"),
+    ],
+)
+def test_a_malformed_lesson_is_refused_with_the_cause(source, complaint):
+    with pytest.raises(CourseError) as raised:
+        parse_lesson(source, "page.md")
+    assert complaint in str(raised.value)

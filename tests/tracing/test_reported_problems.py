@@ -1,0 +1,38 @@
+"""Programs rewritten from problems that people reported. Their labels are model-labelled."""
+
+import runpy
+from pathlib import Path
+
+import jax
+import numpy as np
+import pytest
+
+import grader
+from grader.tracing import compat
+
+PROBLEMS = sorted((Path(__file__).parent / "reported_problems").glob("*.py"))
+
+
+@pytest.mark.parametrize("path", PROBLEMS, ids=lambda path: path.stem)
+def test_kind_line_and_argument(path):
+    program = runpy.run_path(str(path))
+    findings = grader.explain(program["scenario"]).findings
+    gone = program["KIND"] == "large-constant" and not compat.embeds_constants()
+    if program["KIND"] == "healthy" or gone:
+        assert findings == []
+        return
+    lines = path.read_text().splitlines()
+    cause = next(number for number, line in enumerate(lines, 1) if "# <- cause" in line)
+    assert [(f.kind, f.file, f.line, f.argument) for f in findings] == [
+        (program["KIND"], str(path), cause, program["ARGUMENT"])
+    ]
+
+
+@pytest.mark.parametrize("path", PROBLEMS, ids=lambda path: path.stem)
+def test_the_fixed_program_is_not_flagged_and_keeps_its_result(path):
+    program = runpy.run_path(str(path))
+    with grader.observe(quiet=True) as seen:
+        result = program["fixed"]()
+    assert seen.findings == []
+    flat = np.concatenate([np.ravel(leaf) for leaf in jax.tree.leaves(result)])
+    np.testing.assert_allclose(flat, np.ravel(program["EXPECTED"]), rtol=1e-5)
