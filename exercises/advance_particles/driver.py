@@ -1,0 +1,12 @@
+from types import ModuleType
+from typing import Any
+
+import jax
+
+
+def donates_state(answer: ModuleType, force: Any, state: dict[str, Any]) -> dict[str, bool]:
+    # Results of a computation, as in a real loop: memory shared with NumPy cannot be donated.
+    arrays = {name: array * 1 for name, array in {"force": force, **state}.items()}
+    own_state = {name: arrays[name] for name in state}
+    jax.block_until_ready(answer.advance_particles(arrays["force"], own_state))
+    return {name: array.is_deleted() for name, array in arrays.items()}

@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.spec import Case, Exercise, compiles_at_most, custom_rule, runs_under_jit
+
+
+def echoes(decay: float, blocks: list[np.ndarray]) -> list[np.ndarray]:
+    return [
+        np.sum([decay ** (now - then) * blocks[then] for then in range(now + 1)], axis=0)
+        for now in range(len(blocks))
+    ]
+
+
+def draw(rng: np.random.Generator) -> Iterator[Case]:
+    for decay in (0.25, 0.5, 0.75):
+        blocks = rng.integers(1, 64, (4, 16)).astype("float32")
+        yield Case(decay, list(blocks)).named(f"four blocks with a decay of {decay}")
+
+
+def crosstalk(heard: list[np.ndarray], decay: float, blocks: list[np.ndarray]) -> str | None:
+    expected = echoes(decay, blocks)
+    if np.shape(heard) == np.shape(expected) and np.allclose(heard, expected, atol=0.01):
+        return None
+    return "With a second echo in use between its calls, the first gave wrong values."
+
+
+exercise = Exercise(
+    oracle=echoes,
+    examples=[Case(0.5, list(np.array([[8, 4], [0, 0], [1, 1]], "float32")))],
+    hidden=draw,
+    rules=[
+        runs_under_jit(),
+        custom_rule(
+            "own_memory",
+            "each echo has a memory of its own",
+            verdict=crosstalk,
+            advice="keep the last output in the closure or object that make_echo returns.",
+        ),
+        compiles_at_most(2, draw),
+    ],
+)

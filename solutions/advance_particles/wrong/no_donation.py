@@ -1,0 +1,8 @@
+# fails: donates_state
+import jax
+
+
+@jax.jit
+def advance_particles(force, state):
+    velocity = state["velocity"] + force
+    return {"position": state["position"] + velocity, "velocity": velocity}, abs(velocity).max()

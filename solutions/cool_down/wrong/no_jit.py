@@ -1,0 +1,5 @@
+# fails: runs_under_jit
+def cool_down(temperatures, ambient, rate):
+    for _ in range(4):
+        temperatures = temperatures + rate * (ambient - temperatures)
+    return temperatures

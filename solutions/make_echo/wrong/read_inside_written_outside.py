@@ -1,0 +1,15 @@
+# fails: examples
+import jax
+import jax.numpy as jnp
+
+
+def make_echo(decay, length):
+    last = jnp.zeros(length)
+    mix = jax.jit(lambda block: block + decay * last)
+
+    def echo(block):
+        nonlocal last
+        last = mix(block)
+        return last
+
+    return echo

@@ -1,0 +1,22 @@
+"""The closure is plain Python, so it reads the dict on every call.
+
+The jitted function reads only its arguments, so it cannot go stale, and all scorers share it.
+"""
+
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+
+
+@partial(jax.jit, static_argnames="link")
+def _score(features, weights, bias, link):
+    scores = (features * weights).sum(axis=1) + bias
+    return jnp.maximum(scores, 0) if link == "relu" else scores
+
+
+def make_scorer(settings):
+    def score(features):
+        return _score(features, settings["weights"], settings["bias"], settings["link"])
+
+    return score

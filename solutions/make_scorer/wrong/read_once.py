@@ -1,0 +1,15 @@
+# fails: follows_edits
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+
+
+@partial(jax.jit, static_argnames="link")
+def _score(features, weights, bias, link):
+    scores = (features * weights).sum(1) + bias
+    return jnp.maximum(scores, 0) if link == "relu" else scores
+
+
+def make_scorer(settings):
+    return partial(_score, **settings)

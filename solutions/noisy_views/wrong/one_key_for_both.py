@@ -1,0 +1,10 @@
+# fails: fresh_noise
+import jax
+
+
+@jax.jit
+def noisy_views(key, signal):
+    key, subkey = jax.random.split(key)
+    first = signal + jax.random.normal(subkey, signal.shape)
+    second = signal + jax.random.normal(subkey, signal.shape)
+    return key, first, second

@@ -1,0 +1,8 @@
+# fails: fresh_noise
+import jax
+
+
+@jax.jit
+def noisy_views(key, signal):
+    first, second = (signal + jax.random.normal(k, signal.shape) for k in jax.random.split(key))
+    return key, first, second

@@ -1,0 +1,13 @@
+# fails: waits_for_arguments
+import statistics
+
+import jax
+
+
+def time_calls(function, args, repeats, clock):
+    durations = []
+    for _ in range(repeats + 1):
+        start = clock()
+        jax.block_until_ready(function(*args))
+        durations.append(clock() - start)
+    return durations[0], statistics.median(durations[1:])

@@ -1,0 +1,6 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+
+
+def white_balance(pixels, gains):
+    return jnp.minimum(pixels * jnp.asarray(gains, dtype=jnp.float32), 255)
