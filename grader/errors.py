@@ -4,6 +4,10 @@
 class GraderError(Exception):
     """Something that stops a request. The message names the cause."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of a traceback."""
+        return [str(self)]
+
 
 class RequestError(GraderError):
     """The request cannot be served: a missing file, an unknown id, an input past a limit."""

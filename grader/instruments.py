@@ -13,6 +13,7 @@ from grader.report.display import Displayable, display
 from grader.report.html import panel
 from grader.report.links import with_link
 from grader.tracing import compat
+from grader.tracing.errors.arguments import refusal_of_call
 from grader.tracing.errors.diagnose import diagnose
 from grader.tracing.findings import Finding
 from grader.tracing.stepping.record import record_trace
@@ -69,6 +70,7 @@ def explain(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Expla
     except Exception:
         if observation._error is None:
             raise
+        observation._error = refusal_of_call(function, args, kwargs) or observation._error
     found = observation.findings
     html = panel(finding_views.findings_html(found), kind="note")
     return Explanation(finding_views.findings_text(found), html, found)
@@ -132,5 +134,9 @@ class Observation:
 
     def _repr_html_(self) -> str:
         table = activity_views.activity_html(list(self._watcher.histories.values()))
-        parts = [table if self._watcher.sees_traces else f"<p>{_BLIND} Compiles: {self.compiles}.</p>"]
-        return panel("".join([*parts, *map(finding_views.finding_html, self.findings)]), kind="note")
+        parts = [
+            table if self._watcher.sees_traces else f"<p>{_BLIND} Compiles: {self.compiles}.</p>"
+        ]
+        return panel(
+            "".join([*parts, *map(finding_views.finding_html, self.findings)]), kind="note"
+        )

@@ -13,8 +13,12 @@ from grader.runner import limits
 
 if TYPE_CHECKING:
     from grader.course.catalog import Course
+    from grader.course.tasks import Task
     from grader.judge.engine import Judge
     from grader.judge.results import Report
+    from grader.report.terminal import Terminal
+    from grader.submission.answer import Answer
+    from grader.submission.workspace import Workspace
 
 
 @click.command()
@@ -44,23 +48,32 @@ def check(
     with Runner(backend) as runner:
         from grader.judge.engine import Judge
         from grader.report.result_json import report_json
+        from grader.submission.bundle import open_bundle, shown_path
+        from grader.submission.finder import AnswerFinder
+        from grader.submission.workspace import enclosing_workspace
 
         if path and not path.exists() and str(path) in course.tasks:
             path, exercises = None, (*exercises, str(path))
         target = path or require_workspace(course).root
-        judge = Judge(course, runner, timeout)
-        report = check_path(judge, course, target, exercises, seed, quiet=as_json)
+        tasks = [course.task(name) for name in dict.fromkeys(exercises)]
+        finder = AnswerFinder(open_bundle(target), course)
+        answers, notes = finder.answers(tasks), finder.notes()
+        if not any(answer.attempted for _, answer in answers):
+            notes.append(f"Nothing in {shown_path(target)} is attempted yet.")
+        judge, workspace = Judge(course, runner, timeout), enclosing_workspace(target)
+        report = grade_and_print(judge, course, workspace, answers, seed, notes, quiet=as_json)
     if as_json:
         click.echo(json.dumps(report_json(report), indent=1))
     return 0 if report.passed else 1
 
 
-def check_path(
+def grade_and_print(
     judge: "Judge",
     course: "Course",
-    path: Path,
-    exercises: Sequence[str],
+    workspace: "Workspace | None",
+    answers: "Sequence[tuple[Task, Answer]]",
     seed: int | None,
+    notes: Sequence[str] = (),
     *,
     quiet: bool = False,
 ) -> "Report":
@@ -68,15 +81,9 @@ def check_path(
     from grader.judge.engine import fresh_seed
     from grader.report.result_text import print_result, print_summary
     from grader.report.terminal import Terminal
-    from grader.submission.bundle import open_bundle, shown_path
-    from grader.submission.finder import AnswerFinder
-    from grader.submission.workspace import enclosing_workspace
 
-    tasks = [course.task(name) for name in dict.fromkeys(exercises)]
-    finder = AnswerFinder(open_bundle(path), course)
-    answers = finder.answers(tasks)
     seed = fresh_seed() if seed is None else seed
-    terminal, workspace, results = Terminal(), enclosing_workspace(path), []
+    terminal, results = Terminal(), []
     for task, answer in answers:
         results.append(result := judge.grade(answer, task, seed))
         # A starter in one file says nothing of an answer that passed in another.
@@ -85,13 +92,19 @@ def check_path(
         if not quiet:
             print_result(terminal, result)
     report = judge.report(seed, results)
-    report.notes += finder.notes()
-    if not any(answer.attempted for _, answer in answers):
-        report.notes.append(f"Nothing in {shown_path(path)} is attempted yet.")
+    report.notes += notes
     if not quiet:
         print_summary(terminal, report)
-        ready = all(result.status in ("passed", "not_attempted") for result in results)
-        if ready and workspace and (upcoming := workspace.next_task(course)):
-            lesson = f" ({upcoming.lesson.citation})" if upcoming.lesson else ""
-            terminal.line(f"Next: {shown_path(workspace.answer_path(upcoming))}{lesson}")
+        if all(result.status in ("passed", "not_attempted") for result in results):
+            print_next(terminal, course, workspace)
     return report
+
+
+def print_next(terminal: "Terminal", course: "Course", workspace: "Workspace | None") -> None:
+    from grader.submission.bundle import shown_path
+
+    if workspace and (task := workspace.next_task(course)):
+        lesson = f" ({task.lesson.citation})" if task.lesson else ""
+        terminal.line(f"Next: {shown_path(workspace.answer_path(task))}{lesson}")
+    elif workspace:
+        terminal.line("Every exercise is passed. To hand them in: grader submit")

@@ -36,7 +36,10 @@ def explain(as_json: bool, script: Path, arguments: tuple[str, ...]) -> int:
         findings, failure = explain_script(script, arguments)
         if isinstance(failure, SystemExit):
             status = failure.code
-            click.echo(f"The script exited with status {status}." if isinstance(status, int) else status, err=True)
+            click.echo(
+                f"The script exited with status {status}." if isinstance(status, int) else status,
+                err=True,
+            )
         elif failure:
             traceback.print_exception(failure)
     if as_json:

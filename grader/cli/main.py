@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from grader.cli import authoring, checking, explaining, options, site, workspace
+from grader.cli import authoring, checking, explaining, options, site, sitting, workspace
 from grader.errors import CourseError, GraderError, RunnerError
 
 _INTERRUPTED = 130
@@ -23,7 +23,15 @@ def grader(course_folder: Path | None) -> None:
 
 for command in (
     *(workspace.init, workspace.list_exercises, workspace.hint, workspace.reset),
-    *(checking.check, explaining.explain, authoring.verify, site.build, site.serve),
+    *(
+        checking.check,
+        sitting.watch,
+        sitting.submit,
+        explaining.explain,
+        authoring.verify,
+        site.build,
+        site.serve,
+    ),
 ):
     grader.add_command(command)
 

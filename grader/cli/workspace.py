@@ -28,7 +28,8 @@ def require_workspace(course: "Course") -> "Workspace":
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @options.with_course
 def init(course: "Course", folder: Path | None) -> None:
-    """Lay out files to work in. Never overwrites one."""
+    """Lay out starters and notebooks to work in. Never overwrites one."""
+    from grader.site.notebooks import course_notebooks
     from grader.submission.bundle import shown_path
     from grader.submission.workspace import DEFAULT_NAME, Workspace, enclosing_workspace
 
@@ -37,6 +38,8 @@ def init(course: "Course", folder: Path | None) -> None:
     if workspace.root.exists() and not workspace.root.is_dir():
         raise RequestError(f"{workspace.root} is a file. Name a folder to work in.")
     files = [(workspace.answer_path(task), task.starter) for task in course.tasks.values()]
+    notebooks = course_notebooks(course, numbered_only=True)
+    files += [(workspace.root / path, text) for path, text in notebooks.items()]
     written, kept = workspace.lay_out(files)
     left = f", and left {count(len(kept), 'existing file')} alone" if kept else ""
     click.echo(f"Wrote {count(len(written), 'file')} to {shown_path(workspace.root)}{left}.")

@@ -47,11 +47,15 @@ def find_repository(root: Path) -> Repository | None:
     settings = parse_mapping(read_text(path), path) if path.exists() else {}
     configured = settings.get("repository") or {}
     url = str(configured.get("url") or "")
-    address = url or _origin(root) or (_installed_from() if root == shipped_root().resolve() else "")
+    address = (
+        url or _origin(root) or (_installed_from() if root == shipped_root().resolve() else "")
+    )
     branch = str(configured.get("branch") or "")
     if github := _GITHUB.search(address):
         # Rebuilt from its parts, so that a token in a remote's address is never published.
-        return Repository(f"https://github.com/{github[1]}/{github[2]}", branch, (github[1], github[2]))
+        return Repository(
+            f"https://github.com/{github[1]}/{github[2]}", branch, (github[1], github[2])
+        )
     return Repository(url, branch) if url else None
 
 

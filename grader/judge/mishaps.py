@@ -7,6 +7,7 @@ from grader.runner.messages import Raised
 from grader.runner.session import Stopped
 from grader.submission.answer import Answer
 from grader.submission.problem import Location, Problem
+from grader.tracing.places import Place
 
 _MEMORY_ADVICE = "look for a list that keeps growing, or an array far larger than the input."
 _ADVICE = {
@@ -23,6 +24,10 @@ def raised_problem(raised: Raised, context: str, answer: Answer) -> Problem:
     location = answer.locate(raised.place) or answer.locate(answer.definition)
     if raised.type_name == "MemoryError" or "RESOURCE_EXHAUSTED" in raised.message:
         return Problem(f"{context}, your code ran out of memory.", _MEMORY_ADVICE, location)
+    if found := raised.finding:
+        message = f"{context}, your code raised {raised.type_name}. {found.why}"
+        cause = answer.locate(Place(found.file, found.line)) or location
+        return Problem(message, found.fix, cause, found.kind)
     said = f": {raised.message}" if raised.message else "."
     message = f"{context}, your code raised {raised.type_name}{said}"
     return Problem(message, _ADVICE.get(raised.type_name, ""), location)
@@ -61,5 +66,5 @@ def _last_seen(stop: Stopped, answer: Answer) -> Location | None:
     files = {file.encode("ascii", "backslashreplace").decode(): file for file in answer.sources}
     for place in stop.stack:
         if place.file in files:
-            return answer.locate(type(place)(files[place.file], place.line))
+            return answer.locate(Place(files[place.file], place.line))
     return answer.locate(answer.definition)

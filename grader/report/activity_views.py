@@ -46,5 +46,7 @@ def activity_html(histories: Sequence[History]) -> str:
     for history in histories:
         name, *numbers = map(escape, _cells(history))
         notes = "".join(f'<div class="gr-dim">{escape(told)}</div>' for told in _reasons(history))
-        rows.append(f"<td><code>{name}</code>{notes}</td>" + "".join(f"<td>{n}</td>" for n in numbers))
+        rows.append(
+            f"<td><code>{name}</code>{notes}</td>" + "".join(f"<td>{n}</td>" for n in numbers)
+        )
     return f'<table class="gr-counts">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'

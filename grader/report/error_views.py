@@ -12,7 +12,7 @@ from grader.words import shorten
 
 def error_views(error: BaseException, finding: Finding | None) -> dict[str, str]:
     """The error's first paragraph, then its diagnosis, or else the user's last line."""
-    first = " ".join(str(error).strip().split("\n")[0].split())
+    first = " ".join(str(error).strip().split("\n")[0].split()).removesuffix(" The error was:")
     headline = f"{type(error).__name__}: {shorten(first, 300)}"
     places = [p for p in traceback_places(error.__traceback__) if is_user_file(p.file)][:1]
     lines = [] if finding else [(shown_line(p.file, p.line), p.text) for p in places]

@@ -41,6 +41,7 @@ def _check(check: Check) -> dict[str, Any]:
         "status": check.status,
         "hidden": check.hidden,
         "message": problem.message + advice if problem else "",
+        "kind": problem.kind or None if problem else None,
         "file": location.file if location else None,
         "line": location.line if location else None,
     }

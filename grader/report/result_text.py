@@ -1,8 +1,12 @@
 """A verdict as terminal text: every check, then one problem in full."""
 
+import io
+from pathlib import Path
+
 from grader.judge.results import Report, Result
 from grader.report.terminal import Terminal
 from grader.runner import limits
+from grader.submission.bundle import shown_path
 from grader.words import count, shorten
 
 MARKS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "skipped": ("·", "dim")}
@@ -27,6 +31,27 @@ def environment(report: Report) -> str:
     return f"JAX {report.jax} on {report.backend}{device}{note}, seed {report.seed}"
 
 
+def reading(result: Result) -> str:
+    problem = result.first_failure.problem if result.first_failure else None
+    pages = [result.task.lesson.citation] if result.task.lesson else []
+    pages += [f"{problem.kind} in the error atlas"] if problem and problem.kind else []
+    return "; ".join(pages)
+
+
+def submitted(report: Report, path: Path) -> str:
+    unfinished = sum(result.status != "passed" for result in report.results)
+    warning = f" Not passing yet: {unfinished}." if unfinished else ""
+    return f"Packed {count(len(report.results), 'answer')} in {shown_path(path)}.{warning}"
+
+
+def report_text(report: Report) -> str:
+    terminal = Terminal(file=(text := io.StringIO()))
+    for result in report.results:
+        print_result(terminal, result)
+    print_summary(terminal, report)
+    return text.getvalue().rstrip()
+
+
 def printed_lines(result: Result) -> list[str]:
     lines = result.printed.splitlines()
     more = len(lines) > _PRINTED_LINES or len(result.printed) > limits.PRINTED_CHARACTERS
@@ -49,8 +74,8 @@ def print_result(terminal: Terminal, result: Result) -> None:
         terminal.paragraph(problem.message, indent=2)
         if problem.advice:
             terminal.paragraph(f"Try: {problem.advice}", indent=2)
-        if result.task.lesson:
-            terminal.paragraph(f"Read: {result.task.lesson.citation}", indent=2)
+        if pages := reading(result):
+            terminal.paragraph(f"Read: {pages}", indent=2)
         if result.task.hints:
             terminal.line(f"Stuck? grader hint {result.task.id}", indent=2)
     for note in result.notes:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from typing import IO, Any
 
 from rich.console import Console
 from rich.text import Text
@@ -11,9 +12,13 @@ _ASCII_MARKS = str.maketrans({"✓": "+", "✗": "x", "·": "-", "│": "|", "�
 
 
 class Terminal:
-    def __init__(self, *, stderr: bool = False) -> None:
-        self._console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
-        self._encoding = getattr(sys.stderr if stderr else sys.stdout, "encoding", None) or "utf-8"
+    def __init__(self, file: IO[str] | None = None) -> None:
+        """With a `file`, the text is plain."""
+        plain: dict[str, Any] = {"color_system": None, "width": 90} if file else {}
+        self._console = Console(
+            file=file, markup=False, highlight=False, emoji=False, force_jupyter=False, **plain
+        )
+        self._encoding = getattr(file or sys.stdout, "encoding", None) or "utf-8"
 
     def line(self, *parts: str | tuple[str, str], indent: int = 0) -> None:
         """Parts are text, or text and a style. Long lines are left for the terminal to fold."""

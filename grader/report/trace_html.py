@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from html import escape
 
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name as NameToken, Number, String
+from pygments.token import Comment, Keyword, Number, String
+from pygments.token import Name as NameToken
 
 from grader.report.finding_views import finding_html
 from grader.report.html import folded, panel
@@ -28,7 +29,13 @@ def trace_html(picture: TracePicture) -> str:
     if picture.finding:
         parts.append(finding_html(picture.finding))
     key = _names([Name("function", "static", picture.title.partition("(")[0]), *picture.key])
-    parts.append(folded("Cache key: a later call reuses this trace if all of this matches", key, is_open=not cards))
+    parts.append(
+        folded(
+            "Cache key: a later call reuses this trace if all of this matches",
+            key,
+            is_open=not cards,
+        )
+    )
     if cards:
         steps = "".join(f"<li>{card}</li>" for card in cards)
         parts.append(folded("Every step, as a list", f'<ol class="gr-steps">{steps}</ol>'))
@@ -68,7 +75,10 @@ def _columns(picture: TracePicture, card: str) -> str:
 
 def _row(gutter: object, html: str, attributes: str = "", classes: str = "") -> str:
     # A <pre> a row stays readable where a sanitiser removes the style.
-    return f'<pre class="gr-row {classes}" {attributes}><span>{gutter:>3} </span><span>{html or " "}</span></pre>'
+    return (
+        f'<pre class="gr-row {classes}" {attributes}><span>{gutter:>3} </span><span>'
+        f"{html or ' '}</span></pre>"
+    )
 
 
 def _source(index: int, listing: Listing, current: Step) -> str:
@@ -77,7 +87,9 @@ def _source(index: int, listing: Listing, current: Step) -> str:
         here = (index, line) == (current.listing, current.line)
         classes = ("gr-failed" if current.failed else "gr-here") if here else ""
         rows.append(_row(line, html, f'data-place="{index}:{line}"', classes))
-    file = "" if is_cell(listing.file) else f'<p class="gr-dim">{escape(shown_file(listing.file))}</p>'
+    file = (
+        "" if is_cell(listing.file) else f'<p class="gr-dim">{escape(shown_file(listing.file))}</p>'
+    )
     return f'{file}<div class="gr-code gr-source gr-scroll" tabindex="0">{"".join(rows)}</div>'
 
 
@@ -87,7 +99,11 @@ def _highlighted(lines: Sequence[str]) -> list[str]:
         style = next((name for family, name in _TOKENS if token in family), None)
         for index, part in enumerate(text.split("\n")):
             rows += [""] * bool(index)
-            rows[-1] += f'<span class="gr-{style}">{escape(part)}</span>' if style and part else escape(part)
+            rows[-1] += (
+                f'<span class="gr-{style}">{escape(part)}</span>'
+                if style and part
+                else escape(part)
+            )
     return rows[: len(lines)]
 
 
@@ -98,7 +114,9 @@ def _program(number: int, step: Step) -> Iterator[str]:
     shown = step.program[: 0 if step.folded else _EQUATIONS_A_STEP]
     for line in shown:
         gutter = step.line or "" if line.is_equation else ""
-        yield _row(gutter, text(line), f'data-step="{number}"', "" if line.is_equation else "gr-dim")
+        yield _row(
+            gutter, text(line), f'data-step="{number}"', "" if line.is_equation else "gr-dim"
+        )
     if rest := step.program[len(shown) :]:
         more = count(sum(line.is_equation for line in rest), "more equation")
         body = f"<pre>{chr(10).join(map(text, rest))}</pre>"
@@ -107,7 +125,9 @@ def _program(number: int, step: Step) -> Iterator[str]:
 
 def _card(picture: TracePicture, step: Step, changed: Collection[Name]) -> str:
     note = f"{count(step.folded, 'more line')} run, folded" if step.folded else step.note
-    where = f" in {picture.listings[step.listing].title}" * (len(picture.listings) > 1 and "line" in note)
+    where = f" in {picture.listings[step.listing].title}" * (
+        len(picture.listings) > 1 and "line" in note
+    )
     added = sum(line.is_equation for line in step.program)
     recorded = f": {count(added, 'equation')} recorded" if added else ""
     return (

@@ -10,6 +10,8 @@ _EQUATIONS_A_STEP = 12
 
 
 def outcome(picture: TracePicture) -> str:
+    if picture.error and not picture.steps:
+        return "cannot be traced"
     recorded = count(picture.equations, "equation")
     return f"fails after {recorded}" if picture.error else f"records {recorded}"
 
@@ -28,7 +30,9 @@ def trace_text(picture: TracePicture) -> str:
     lines.append("")
     for step, changed in news(picture):
         lines.append(_heading(picture, step))
-        lines += [f"       │ {_name(row)}" for row in step.names if row in changed and not step.folded]
+        lines += [
+            f"       │ {_name(row)}" for row in step.names if row in changed and not step.folded
+        ]
         shown = step.program[: 0 if step.folded else _EQUATIONS_A_STEP]
         lines += [f"       + {'  ' * line.depth}{line.text}" for line in shown]
         if len(step.program) > len(shown):

@@ -49,8 +49,13 @@ def tree_html(picture: TreePicture) -> str:
     return panel(
         f'<p class="gr-head"><b>A pytree</b> with {summary(root)}</p>'
         f'<ul class="gr-branches">{_Drawing().item(root, 1)}</ul>'
-        f'<p class="gr-foot"><b>Structure</b> (static): <code>{escape(picture.structure)}</code></p>'
-        + folded("<b>Leaves</b> (traced), in order, with their key paths", leaves, is_open=0 < root.leaves <= 8),
+        '<p class="gr-foot"><b>Structure</b> (static): <code>'
+        f"{escape(picture.structure)}</code></p>"
+        + folded(
+            "<b>Leaves</b> (traced), in order, with their key paths",
+            leaves,
+            is_open=0 < root.leaves <= 8,
+        ),
         kind="tree",
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from grader.tracing.findings import Finding
 from grader.tracing.places import Place
 
 # Gradients are taken of this multiple of the sum, so that a rule that drops its cotangent shows.
@@ -41,6 +42,7 @@ class Raised:
     message: str
     place: Place | None
     blame_course: bool = False
+    finding: Finding | None = None
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ class Boundary:
 RECORDS = {
     record.__name__: record
     for record in (
-        *(Place, Piece, Call, Opaque, Raised, Ready, Loaded),
+        *(Place, Finding, Piece, Call, Opaque, Raised, Ready, Loaded),
         *(Compiled, GivenCall, Called, Work, Program, Boundary),
     )
 }

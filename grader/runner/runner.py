@@ -48,7 +48,8 @@ class Runner:
             yield session
         finally:
             session.close()
-        if self._keep_warm:
+        # One process owns a TPU, and a spare worker would keep it from the learner's own.
+        if self._keep_warm and self.describe().backend != "tpu":
             self._spare = self._launch()
 
     def _launch(self) -> "Session":

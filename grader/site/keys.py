@@ -24,7 +24,11 @@ def check_key(check: str, code: str, key: str) -> None:
         claimed, actual = re.findall(r"`([^`]*)`", key), output.getvalue().splitlines()
         assert claimed == actual, f"The key says {claimed}, but the code prints {actual}."
         return
-    truth = _is_static(code, name) if kind == "static" else {"retraces": _retraces, "runs": _runs}[kind](code)
+    truth = (
+        _is_static(code, name)
+        if kind == "static"
+        else {"retraces": _retraces, "runs": _runs}[kind](code)
+    )
     assert key.startswith("Yes") == truth, f"The key {key!r} is wrong for this code:\n{code}"
 
 
@@ -65,5 +69,9 @@ class _NameSpy:
         pass
 
     def stepped(self, frame: FrameType, event: str, value: Any) -> None:
-        if event == "return" and self._name in frame.f_locals and any(map(is_jax_frame, outward(frame))):
+        if (
+            event == "return"
+            and self._name in frame.f_locals
+            and any(map(is_jax_frame, outward(frame)))
+        ):
             self.traced.add(any(True for _ in source.tracers_in(frame.f_locals[self._name])))

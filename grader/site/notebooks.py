@@ -24,6 +24,13 @@ except importlib.metadata.PackageNotFoundError:
 import grader
 
 %load_ext grader"""
+_INSTALL = """\
+    import subprocess
+    import sys
+
+    course = {requirement!r}
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", course], check=True)
+    importlib.invalidate_caches()"""
 _CANNOT_INSTALL = """\
     raise SystemExit(
         "The course is not installed here. In a new cell, run %pip install followed by the "
@@ -62,19 +69,23 @@ class _Writer:
     def write(self, blocks: Sequence[Block]) -> str:
         import nbformat
 
-        install = _CANNOT_INSTALL
-        if self._repository:
-            install = f"    import subprocess\n    import sys\n\n    requirement = {self._repository.requirement!r}\n"
-            install += '    subprocess.run([sys.executable, "-m", "pip", "install", "-q", requirement], check=True)\n'
-            install += "    importlib.invalidate_caches()"
+        source = self._repository and self._repository.requirement
+        install = _INSTALL.format(requirement=source) if source else _CANNOT_INSTALL
         cells = [("code", _SET_UP.format(install=install))]
         cells += [cell for block in blocks for cell in self._cells(block)]
         if self._lesson.exercises:
-            cells += [("markdown", "To hand in this notebook's answers, run `grader.submit()` in a new cell.")]
+            cells += [
+                (
+                    "markdown",
+                    "To hand in this notebook's answers, run `grader.submit()` in a new cell.",
+                )
+            ]
         make = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
         notebook = nbformat.v4.new_notebook(
             cells=[make[kind](source, id=f"cell-{n}") for n, (kind, source) in enumerate(cells, 1)],
-            metadata={"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+            metadata={
+                "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
+            },
         )
         return f"{nbformat.writes(notebook)}\n"
 
@@ -97,13 +108,20 @@ class _Writer:
     def _question(self, question: Question) -> Iterator[Cell]:
         options = "\n".join(f"- {option}" for option in question.options)
         key = question.options[question.key]
-        yield self._markdown(f"**Predict, before you run the next cell.** {question.prompt}\n\n{options}")
-        yield "code", "%%fails\n" * (question.check == "runs" and key.startswith("No")) + question.code
+        yield self._markdown(
+            f"**Predict, before you run the next cell.** {question.prompt}\n\n{options}"
+        )
+        yield (
+            "code",
+            "%%fails\n" * (question.check == "runs" and key.startswith("No")) + question.code,
+        )
         yield self._markdown(_fold("Answer", f"**{key}**\n\n{question.reason}"))
 
     def _exercise(self, task: Task) -> Iterator[Cell]:
         given = task.optional_source("given.py")
-        library = "\n\n" + _fold("The code that you are given", f"```python\n{given}```") if given else ""
+        library = (
+            "\n\n" + _fold("The code that you are given", f"```python\n{given}```") if given else ""
+        )
         yield self._markdown(
             f"### {task.title}\n\n`{task.id}` · {task.difficulty} · {task.points:g} points\n\n"
             f'{task.statement}{library}\n\nStuck? Run `grader.hint("{task.id}")`.'

@@ -81,17 +81,19 @@ def _toolbar(page: str, repository: Repository | None) -> str:
 
 def _question(question: Question, number: int) -> Iterator[str]:
     """Radio buttons and CSS give the feedback, so it needs no script."""
-    yield f'<fieldset class="question"><legend>Predict first</legend>'
+    yield '<fieldset class="question"><legend>Predict first</legend>'
     yield question.prompt
     yield f"```python\n{question.code}\n```"
     yield "".join(
         f'<label><input type="radio" name="question-{number}" '
-        f'class="{"right" if index == question.key else "wrong"}"> <span>{prose(option)}</span></label>'
+        f'class="{"right" if index == question.key else "wrong"}"> <span>'
+        f"{prose(option)}</span></label>"
         for index, option in enumerate(question.options)
     )
     yield (
         '<div aria-live="polite"><div class="feedback"><p class="if-right">✓ Right.</p>'
-        f'<p class="if-wrong">✗ Not quite. The answer is: {prose(question.options[question.key])}</p>'
+        '<p class="if-wrong">✗ Not quite. The answer is: '
+        f"{prose(question.options[question.key])}</p>"
     )
     yield question.reason
     yield "</div></div></fieldset>"
@@ -105,7 +107,10 @@ def _exercise(task: Task) -> Iterator[str]:
     )
     yield task.statement
     if given := task.optional_source("given.py"):
-        yield f"<details><summary>The code that you are given</summary>\n\n```python\n{given}```\n\n</details>"
+        yield (
+            "<details><summary>The code that you are given</summary>"
+            f"\n\n```python\n{given}```\n\n</details>"
+        )
     yield f"Start from `work/{task.id}.py`, which `grader init` writes:"
     yield f"```python\n{task.starter}```"
     yield f"Then run `grader check -e {task.id}`."

@@ -28,7 +28,9 @@ class SiteServer(ThreadingHTTPServer):
             except OSError as error:
                 if port is not None:
                     cause = "is in use" if error.errno == errno.EADDRINUSE else "cannot be used"
-                    raise RequestError(f"Port {port} {cause}. Choose another with --port.") from None
+                    raise RequestError(
+                        f"Port {port} {cause}. Choose another with --port."
+                    ) from None
         raise RequestError("No port is free on this machine.")
 
     @property

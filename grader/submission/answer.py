@@ -19,6 +19,12 @@ class Answer:
     definition: Place | None = None  # where the exercise's function is defined
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def code(self) -> tuple[list[str], dict[str, str]]:
+        """Equal for two answers that run the same statements, wherever those stand."""
+        modules = {name: piece.text for name, piece in self.modules.items()}
+        return [piece.text for piece in self.pieces], modules
+
     def locate(self, place: Place | None) -> Location | None:
         if place is None or place.file not in self.sources:
             return None

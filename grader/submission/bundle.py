@@ -44,7 +44,10 @@ class SourceFile:
     def document(self) -> Document:
         if self.path.suffix.lower() == ".py":
             return script_document(self.name, self.text)
-        return notebook_document(self.name, _code_cells(self.name, self.text))
+        cells = _code_cells(self.name, self.text)
+        document = notebook_document(self.name, ((number, source) for number, source, _ in cells))
+        document.run_order = {i: ran for i, (_, _, ran) in enumerate(cells) if isinstance(ran, int)}
+        return document
 
 
 @dataclass
@@ -58,14 +61,14 @@ def open_bundle(path: Path) -> Bundle:
     if not path.exists():
         raise RequestError(f"There is no file or folder called {path}.")
     if path.is_dir():
-        files = [_disk_file(path, relative) for relative in _walk(path)]
-        return Bundle(list(filter(None, files)), partial(_disk_file, path))
+        files = [disk_file(path, relative) for relative in _walk(path)]
+        return Bundle(list(filter(None, files)), partial(disk_file, path))
     if path.suffix.lower() == ".zip":
         return bundle_of(_zip_files(path))
-    file = _disk_file(path.parent, PurePosixPath(path.name))
+    file = disk_file(path.parent, PurePosixPath(path.name))
     if file is None:
         raise RequestError(f"Cannot grade {path}: give a .py file, a notebook, a folder or a zip.")
-    return Bundle([file], partial(_disk_file, path.parent), is_single_file=True)
+    return Bundle([file], partial(disk_file, path.parent), is_single_file=True)
 
 
 def bundle_of(files: list[SourceFile]) -> Bundle:
@@ -104,7 +107,7 @@ def _walk(root: Path) -> Iterator[PurePosixPath]:
                 yield PurePosixPath((here / name).relative_to(root).as_posix())
 
 
-def _disk_file(root: Path, relative: PurePosixPath) -> SourceFile | None:
+def disk_file(root: Path, relative: PurePosixPath) -> SourceFile | None:
     path = root / relative
     if path.suffix.lower() not in SIZE_LIMITS or not os.path.isfile(path):
         return None
@@ -168,7 +171,8 @@ def _zip_file(path: Path, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> S
     return SourceFile(f"{path.name}/{inner}", inner, len(data), modified, lambda: data)
 
 
-def _code_cells(name: str, text: str) -> list[tuple[int, str]]:
+def _code_cells(name: str, text: str) -> list[tuple[int, str, object]]:
+    """Each one's number, source and execution count."""
     import nbformat  # Slow to import, and most answers are scripts.
 
     try:
@@ -177,7 +181,7 @@ def _code_cells(name: str, text: str) -> list[tuple[int, str]]:
             notebook = nbformat.reader.reads(text)
             cells = (notebook if notebook.nbformat == 4 else nbformat.convert(notebook, 4)).cells
         code = [
-            (number, tidy("".join(cell.get("source") or "")))
+            (number, tidy("".join(cell.get("source") or "")), cell.get("execution_count"))
             for number, cell in enumerate(cells, 1)
             if cell.get("cell_type") == "code"
         ]
@@ -185,7 +189,7 @@ def _code_cells(name: str, text: str) -> list[tuple[int, str]]:
         raise RequestError(
             f"{name} is not a notebook, or is damaged. Open it in Jupyter and save it again."
         ) from None
-    if sum(len(source) for _, source in code) > SIZE_LIMITS[".py"]:
+    if sum(len(source) for _, source, _ in code) > SIZE_LIMITS[".py"]:
         raise RequestError(
             f"{name} has more code than the limit of {SIZE_LIMITS['.py'] // MEGABYTE} MB."
         )

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from grader.submission import magics
 from grader.submission.names import Names, names_in
@@ -33,6 +33,9 @@ class Document:
     statements: list[Statement] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)
     written_files: dict[str, str] = field(default_factory=dict)  # by %%writefile
+    run_order: dict[int, int] = field(default_factory=dict)  # a saved cell's execution count
+    is_history: bool = False  # the cells are those that a live kernel has run, in that order
+    as_kernel: bool = False  # a helper always means its latest definition
 
     @cached_property
     def bindings(self) -> dict[str, list[int]]:
@@ -45,7 +48,7 @@ class Document:
 
 
 def script_document(name: str, text: str) -> Document:
-    return Document(name, False, _statements(name, text, 0, in_notebook=False), {name: text})
+    return Document(name, False, [*_statements(name, text, 0, in_notebook=False)], {name: text})
 
 
 def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
@@ -61,17 +64,18 @@ def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
     return document
 
 
-def _statements(file: str, text: str, cell: int, *, in_notebook: bool) -> list[Statement]:
+@lru_cache(maxsize=2000)  # A kernel's history is read again at every check.
+def _statements(file: str, text: str, cell: int, *, in_notebook: bool) -> tuple[Statement, ...]:
     lines = text.split("\n")
     try:
         nodes = parse(text, allow_await=in_notebook).body
-        return [_statement(file, lines, node, cell) for node in nodes]
+        return tuple(_statement(file, lines, node, cell) for node in nodes)
     except RecursionError:
         error = SyntaxError("the code is nested too deeply to read")
     except SyntaxError as caught:
         error = caught
     names = Names(binds={match[1] or match[2] for match in _DEFINITION.finditer(text)})
-    return [Statement(file, 1, text, cell, names, problem=syntax_problem(error, file, text))]
+    return (Statement(file, 1, text, cell, names, problem=syntax_problem(error, file, text)),)
 
 
 def _statement(file: str, lines: list[str], node: ast.stmt, cell: int) -> Statement:

@@ -3,7 +3,8 @@
 import ast
 import difflib
 import functools
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 
 from grader.course.tasks import Task
 from grader.runner.messages import Piece
@@ -14,6 +15,8 @@ from grader.submission.problem import Problem
 from grader.submission.slicing import Slice, Slicer, fingerprint
 from grader.submission.text import locate
 from grader.tracing.places import Place
+
+_STARTER_RAN_LAST = "The starter was run after your answer. Your answer is what was graded."
 
 
 class Extractor:
@@ -55,6 +58,7 @@ class Extractor:
             ],
             sources={file: document.sources[file] for file in files},
             definition=self._definition(roots[0]) if roots else None,
+            notes=[_STARTER_RAN_LAST] * self._starter_ran_last(task, roots),
         )
 
     def misspelling(self, name: str, cutoff: float) -> str | None:
@@ -76,16 +80,49 @@ class Extractor:
         # An edited definition comes first: a later cell may well apply to a re-pasted starter.
         for depth in (0, 1):
             for root in roots:
-                needed = self._slicer.slice_from(root)
+                needed = self._slice(task, root)
                 if not starter or _fingerprints(self._document, needed)[depth] != starter[depth]:
                     return root, needed, True
         return positions[-1], self._slicer.slice_from(positions[-1]), False
 
+    def _starter_ran_last(self, task: Task, roots: list[int]) -> bool:
+        last = self._document.bindings.get(task.id, [])[-1:]
+        return self._document.is_history and bool(last) and last != roots[:1]
+
+    def _slice(self, task: Task, root: int) -> Slice:
+        """Helpers are as of the root's cell, or as a later `grader.check` of it found them."""
+        as_written, as_of = self._slicer.slice_from(root), self._last_checked(task)
+        if as_of <= self._slicer.end_of_cell(root):
+            return as_written
+        if self._document.as_kernel:
+            return self._slicer.slice_from(root, as_of)
+        # Another exercise's helper is not a new draft of this one's, whatever its name.
+        others = (name for name in self._graded if name not in task.requires)
+        theirs = self._needed_by(others).difference(as_written.optional, range(root))
+        return self._slicer.slice_from(root, as_of, ignoring=theirs)
+
+    def _last_checked(self, task: Task) -> int:
+        """The last statement that had run when the exercise was last checked, or else -1."""
+        document, statements = self._document, self._statements
+        if document.is_history:
+            return len(statements) - 1
+        call = re.compile(rf"""grader\.check\(\s*(['"]?{task.id}\b|\))""")
+        checks = [
+            p for p, s in enumerate(statements) if document.is_notebook and call.search(s.text)
+        ]
+        # A check may have been run again after a cell that stands below it.
+        when = max((document.run_order.get(statements[p].cell, 0) for p in checks), default=0)
+        ran = (p for p, s in enumerate(statements) if document.run_order.get(s.cell, when) < when)
+        return max((*checks, *ran), default=-1)
+
+    def _needed_by(self, names: Iterable[str]) -> set[int]:
+        bindings = self._document.bindings
+        roots = (bindings[name][-1] for name in names if name in bindings)
+        return {position for root in roots for position in self._slicer.slice_from(root).optional}
+
     @functools.cached_property
     def _used_by_exercises(self) -> set[int]:
-        bindings = self._document.bindings
-        roots = (bindings[name][-1] for name in self._graded if name in bindings)
-        return {position for root in roots for position in self._slicer.slice_from(root).optional}
+        return self._needed_by(self._graded)
 
     def _script_without_scratch(self, needed: Slice) -> list[int]:
         """A script runs as Python would run it, less other answers and code that tries one out."""

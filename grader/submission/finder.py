@@ -70,7 +70,8 @@ class AnswerFinder:
         if not candidates:
             return self._nothing_found(task)
         best = max(candidates, key=lambda candidate: candidate.rank)
-        others = [c.file.name for c in candidates if c is not best and all(c.rank[:3])]
+        different = (c for c in candidates if c.answer.code != best.answer.code)
+        others = [c.file.name for c in different if all(c.rank[:3])]
         if others:
             best.answer.notes.append(
                 f"Graded {best.file.name}. There is also an answer in {listing(others[:3])}."

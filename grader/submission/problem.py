@@ -15,3 +15,4 @@ class Problem:
     message: str  # what happened
     advice: str = ""  # what to try
     location: Location | None = None
+    kind: str = ""  # of tracing problem, if it is one

@@ -50,14 +50,16 @@ class Slicer:
     def __init__(self, document: Document, graded: Collection[str]) -> None:
         self._document, self._statements, self._graded = document, document.statements, graded
 
-    def slice_from(self, root: int, as_of: int | None = None) -> Slice:
+    def slice_from(
+        self, root: int, as_of: int | None = None, ignoring: Collection[int] = ()
+    ) -> Slice:
         """The statement at `root` and what it needs.
 
         Names inside function bodies mean what they did after the statement at `as_of`: by
-        default the end of the root's cell.
+        default the end of the root's cell. Definitions at the `ignoring` positions do not count.
         """
         self._as_of = self.end_of_cell(root) if as_of is None else as_of
-        self._slice = Slice()
+        self._slice, self._ignoring = Slice(), ignoring
         self._include(root, optional=False)
         for position in self._document.bindings.get(STAR, ()):
             self._include(position, optional=self._document.is_notebook)
@@ -110,7 +112,7 @@ class Slicer:
 
     def _definitions(self, name: str, point: int, reader: int | None = None) -> list[int]:
         """The statements that give `name` its meaning at `point`, else its next definition."""
-        positions = self._document.bindings.get(name, [])
+        positions = [p for p in self._document.bindings.get(name, ()) if p not in self._ignoring]
         split = bisect.bisect_right(positions, point)
         # A cell that does not parse never ran, so it counts only if nothing else defines the name.
         before = [p for p in positions[:split] if self._statements[p].node] or positions[:split]

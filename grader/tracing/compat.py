@@ -18,7 +18,8 @@ _COMPILE_EVENT = "/jax/core/compile/backend_compile_duration"
 _compile_listeners: list[Callable[[float], None]] = []
 _listening = False
 _uncached_traces = itertools.count()
-_Arguments, _Result = ParamSpec("_Arguments"), TypeVar("_Result")
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 def open_jaxpr(jaxpr: Any) -> Any:
@@ -135,7 +136,9 @@ def refused_call(frames: Iterable[FrameType]) -> tuple[JitParts, tuple[Any, ...]
         if frame.f_code.co_name == "_infer_params":
             names = frame.f_locals
             return _parts(names["fun"], names["ji"]), names["args"], names["kwargs"]
-    names = next(f.f_locals for f in frames if {"fun", "args", "kwargs"} <= f.f_locals.keys())
+    # The first holds a wrapper of JAX's. For vmap and grad, a later one holds the function.
+    calls = [f.f_locals for f in frames[:3] if {"fun", "args", "kwargs"} <= f.f_locals.keys()]
+    names = calls[-1]
     return JitParts(names["fun"], (), ()), tuple(names["args"]), names["kwargs"]
 
 
@@ -182,19 +185,25 @@ def _constants(jaxpr: Any) -> Iterator[Any]:
             yield from getattr(equation.params["jaxpr"], "consts", ())
 
 
+@dataclass(frozen=True)
+class CachedCallHook:
+    renew: Callable[[], None]  # call after a trace, which may have displaced the hook
+    remove: Callable[[], None]
+
+
 @_or_none
-def hook_cached_calls(hook: Callable[[Any, Any, Any], None]) -> Callable[[], None]:
+def hook_cached_calls(hook: Callable[[Any, Any, Any], None]) -> CachedCallHook:
     """Run `hook(jitted, args, kwargs)` after each call that never leaves JAX's C++ cache.
 
-    This is the slot that jax_debug_nans uses. Returns a function that removes the hook.
+    This borrows the slot that jax_debug_nans uses, and keeps that working.
     """
     api: Any = importlib.import_module("jax._src.api")
-    if hasattr(api, "_post_hook_state"):
-        read, write = api._post_hook_state.get_global, api._post_hook_state.set_global
-    else:
+    slot = getattr(api, "_post_hook_state", None)
+    if slot is None:
         state = api.jax_jit.global_state()
-        read = functools.partial(getattr, state, "post_hook")
-        write = functools.partial(setattr, state, "post_hook")
+        read, write = lambda: state.post_hook, functools.partial(setattr, state, "post_hook")
+    else:
+        read, write = slot.get_global, slot.set_global
     previous = read()
 
     def after_call(jitted: Any, args: Any, kwargs: Any, output: Any) -> None:
@@ -202,8 +211,23 @@ def hook_cached_calls(hook: Callable[[Any, Any, Any], None]) -> Callable[[], Non
         if previous:
             previous(jitted, args, kwargs, output)
 
+    def renew() -> None:
+        # `with jax.debug_nans(False)`, which jnp itself uses, leaves None in the thread's own slot.
+        if slot is not None and slot.get_local() is None:
+            slot.set_local(importlib.import_module("jax._src.config").config_ext.unset)
+
     write(after_call)
-    return lambda: write(previous) if read() is after_call else None
+    renew()
+    return CachedCallHook(renew, lambda: write(previous) if read() is after_call else None)
+
+
+def is_lowering(frames: Iterable[FrameType]) -> bool:
+    """Whether JAX is preparing a compilation, which makes jitted calls of its own."""
+    return any(str(frame.f_globals.get("__name__")).endswith(".mlir") for frame in frames)
+
+
+def is_eager_operation(frames: Iterable[FrameType]) -> bool:
+    return any(frame.f_code.co_name == "apply_primitive" for frame in frames)
 
 
 def embeds_constants() -> bool:
@@ -224,12 +248,20 @@ def filters_tracebacks() -> bool:
     return getattr(jax.config, "jax_traceback_filtering", None) != "off"
 
 
-@contextlib.contextmanager
-def whole_tracebacks() -> Iterator[None]:
-    """JAX removes its own frames from errors, and with them the tracer that is to blame."""
+def keep_whole_tracebacks() -> Any:
+    """JAX removes its own frames from errors, and with them the tracer that is to blame.
+
+    Returns the earlier setting.
+    """
     before = getattr(jax.config, "jax_traceback_filtering", None)
     if before is not None:
         jax.config.update("jax_traceback_filtering", "off")
+    return before
+
+
+@contextlib.contextmanager
+def whole_tracebacks() -> Iterator[None]:
+    before = keep_whole_tracebacks()
     try:
         yield
     finally:

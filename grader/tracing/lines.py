@@ -22,7 +22,7 @@ def following(listener: LineListener) -> Iterator[None]:
     """A debugger or a coverage tool that is already tracing keeps getting its events."""
     outer = sys.gettrace()
 
-    def on_call(frame: FrameType, event: str, value: Any) -> Any:
+    def on_call(frame: FrameType, event: Any, value: Any) -> Any:
         theirs = outer(frame, event, value) if outer else None
         if outer and sys.gettrace() is not on_call:  # coverage.py reinstalls itself when called
             sys.settrace(on_call)
@@ -30,7 +30,7 @@ def following(listener: LineListener) -> Iterator[None]:
         if not is_user_file(frame.f_code.co_filename):
             return theirs
 
-        def on_step(frame: FrameType, event: str, value: Any) -> Any:
+        def on_step(frame: FrameType, event: Any, value: Any) -> Any:
             nonlocal theirs
             theirs = theirs(frame, event, value) if theirs else None
             listener.stepped(frame, event, value)

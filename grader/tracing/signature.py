@@ -1,5 +1,6 @@
 """The cache key of a jitted call, and what differs between two keys."""
 
+import functools
 import inspect
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from typing import Any, Literal
 
 import jax
 
+from grader.tracing import compat
 from grader.words import safe_repr, shorten
 
 _DTYPE_PREFIXES = (
@@ -113,6 +115,19 @@ def named_arguments(
     function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
 ) -> dict[str, Any]:
     return {**dict(zip(positional_names(function, len(args)), args, strict=True)), **kwargs}
+
+
+def unwrap_jit(
+    function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> tuple[Any, Sequence[Any], Mapping[str, Any], compat.JitParts | None]:
+    """Look through one jit, and through a method or a partial that is bound around it."""
+    if inspect.ismethod(function) and compat.jit_parts(function.__func__):
+        function, args = function.__func__, (function.__self__, *args)
+    elif isinstance(function, functools.partial) and compat.jit_parts(function.func):
+        args, kwargs = (*function.args, *args), {**function.keywords, **kwargs}
+        function = function.func
+    parts = compat.jit_parts(function)
+    return (parts.function if parts else function), args, kwargs, parts
 
 
 def signature_of(

@@ -177,7 +177,11 @@ def attribute(owner: Any, name: str) -> Any:
 def item(owner: Any, key: Any) -> Any:
     if isinstance(owner, dict) and isinstance(key, (str, int)):
         return dict.get(owner, key, UNKNOWN)
-    if isinstance(owner, (list, tuple)) and isinstance(key, int) and -len(owner) <= key < len(owner):
+    if (
+        isinstance(owner, (list, tuple))
+        and isinstance(key, int)
+        and -len(owner) <= key < len(owner)
+    ):
         return (list if isinstance(owner, list) else tuple).__getitem__(owner, key)  # type: ignore[index,operator]
     return UNKNOWN
 

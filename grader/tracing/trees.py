@@ -34,6 +34,7 @@ def picture_of(tree: Any, name: str = "tree") -> TreePicture:
 
 def _node(value: Any, key: str, path: str) -> TreeNode:
     asked = iter([False])  # Only the first object that JAX asks about, the node itself, is opened.
+    structure: Any
     pairs, structure = jax.tree_util.tree_flatten_with_path(value, lambda _: next(asked, True))
     node_data = structure.node_data()
     if node_data is None:

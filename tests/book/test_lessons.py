@@ -38,7 +38,9 @@ def test_every_lesson_has_questions_a_picture_and_exercises(course):
     for lesson in lessons:
         blocks = parse_lesson(lesson.path.read_text(encoding="utf-8"), lesson.path)
         assert sum(isinstance(block, Question) for block in blocks) >= 2, lesson.id
-        assert any("grader.show(" in b.source for b in blocks if isinstance(b, Code) and not b.is_claim)
+        assert any(
+            "grader.show(" in b.source for b in blocks if isinstance(b, Code) and not b.is_claim
+        )
         assert lesson.exercises, lesson.id
 
 
@@ -48,7 +50,9 @@ def test_every_exercise_is_shown_by_a_lesson(course):
 
 def test_a_cell_that_fails_in_another_way_than_it_says_is_an_error():
     page = "```{code-cell}\n%%fails boolean-mask\nimport jax\njax.jit(lambda x: int(x))(1)\n```"
-    with pytest.raises(CellExecutionError, match="should fail with boolean-mask, not concrete-value"):
+    with pytest.raises(
+        CellExecutionError, match="should fail with boolean-mask, not concrete-value"
+    ):
         run_page(page)
 
 
@@ -58,7 +62,10 @@ def test_a_cell_that_fails_in_another_way_than_it_says_is_an_error():
         ("```{figure} a.png\n```", "cannot use {figure}"),
         ("```{code-cell}\nx = 1", "never closed"),
         (":::{predict} prints\nWhat?\n```python\n1\n```\n- [ ] a\n- [ ] b\n\nSo.\n:::", "- [x]"),
-        (":::{predict} guess\nWhat?\n```python\n1\n```\n- [x] a\n- [ ] b\n\nSo.\n:::", "static NAME"),
+        (
+            ":::{predict} guess\nWhat?\n```python\n1\n```\n- [x] a\n- [ ] b\n\nSo.\n:::",
+            "static NAME",
+        ),
         (":::{predict} runs\nWhat?\n```python\n1\n```\n- [x] a\n- [ ] b\n\nSo.\n:::", "Yes"),
     ],
 )

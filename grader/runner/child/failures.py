@@ -1,6 +1,7 @@
 """Describe an exception from an answer, without the frames of JAX or the grader."""
 
 from grader.runner.messages import Raised
+from grader.tracing.errors.diagnose import diagnose
 from grader.tracing.places import COURSE_CODE, Place, first_user_place, traceback_places
 from grader.words import shorten
 
@@ -12,7 +13,9 @@ def describe(error: BaseException) -> Raised:
         place = Place(error.filename, error.lineno)
     in_course_code = place is None and bool(places) and places[0].file.startswith(COURSE_CODE)
     blame_course = in_course_code and isinstance(error, (NameError, ImportError))
-    return Raised(type(error).__name__, _first_paragraph(error), place, blame_course)
+    return Raised(
+        type(error).__name__, _first_paragraph(error), place, blame_course, diagnose(error)
+    )
 
 
 def _first_paragraph(error: BaseException) -> str:

@@ -39,6 +39,7 @@ def serve(request_descriptor: int, reply_descriptor: int, backend: str, scratch:
         reply(shorten(" ".join(str(error).split()) or "JAX could not start it", 200))
         wire.receive(requests)  # Stay until the reason has been read.
         return
+    compat.keep_whole_tracebacks()
     probes = Probes(stack_file)
     reply(ready)
     while True:

@@ -3,7 +3,7 @@
 import ast
 import dataclasses
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import jax
@@ -12,13 +12,14 @@ import numpy as np
 from grader.tracing import compat, source
 from grader.tracing.errors.failure import Failure
 from grader.tracing.findings import Finding, finding
-from grader.tracing.places import Place, is_jax_module
+from grader.tracing.places import Place, current_place, is_jax_module
 from grader.tracing.signature import (
     array_type,
     leaves_by_path,
     named_arguments,
     positional_names,
     static_names,
+    unwrap_jit,
 )
 
 _UNHASHABLE_FIELD = re.compile(r"(\w+)=(?:\[|\{|[Aa]rray\()")
@@ -44,6 +45,13 @@ def refusal(arguments: Mapping[str, Any], static: Collection[str], place: Place)
         elif not _is_hashable(value):
             return _unhashable(place, name, value, "")
     return None
+
+
+def refusal_of_call(jitted: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Finding | None:
+    function, args, kwargs, parts = unwrap_jit(jitted, args, kwargs)
+    if parts is None or (place := current_place()) is None:
+        return None
+    return refusal(named_arguments(function, args, kwargs), _static(parts, len(args)), place)
 
 
 def _first_non_array(name: str, tree: Any) -> tuple[str, Any] | None:
@@ -81,7 +89,9 @@ def _callee_is_an_operation(failure: Failure) -> bool:
 def _rejected_leaf(failure: Failure) -> tuple[str | None, Any]:
     if call := compat.refused_call(failure.inner_frames):
         parts, args, kwargs = call
-        static = static_names(parts.function, len(args), parts.static_argnums, parts.static_argnames)
+        static = static_names(
+            parts.function, len(args), parts.static_argnums, parts.static_argnames
+        )
         takes_bodies = ".lax." in str(getattr(parts.function, "__module__", ""))  # scan, cond
         for name, value in named_arguments(parts.function, args, kwargs).items():
             is_traced = name not in static and not (takes_bodies and callable(value))
@@ -105,7 +115,10 @@ def _non_array_fix(path: str | None, leaf: Any) -> str:
         return "convert it to an array of numbers before the call."
     if leaf is source.UNKNOWN or _holds_arrays(leaf) or not (path or "").isidentifier():
         return f"pass the arrays in a dict or a NamedTuple, or {register}."
-    return f'if it holds only settings, make it hashable and pass `static_argnames="{path}"`. Otherwise {register}.'
+    return (
+        f'if it holds only settings, make it hashable and pass `static_argnames="{path}"`. '
+        f"Otherwise {register}."
+    )
 
 
 def _holds_arrays(value: Any) -> bool:
@@ -125,16 +138,30 @@ def _unhashable(place: Place, name: str | None, value: Any, message: str) -> Fin
         path = f"{name}.{field[1]}"
     stated = re.search(r"unhashable type: '([\w.]+)'", message)
     kind = stated[1] if stated else type(culprit).__name__
-    if re.search("Array|ndarray|Tracer", kind):
-        fix = "an array is data: pass it as an ordinary, traced argument. If it is really a few sizes, pass a tuple of Python ints."
+    if "Tracer" in kind:
+        fix = (
+            "an outer transformation has traced this value. If it is a setting, make it static "
+            "there too. If it is data, pass it here as an ordinary, traced argument."
+        )
+    elif re.search("Array|ndarray", kind):
+        fix = (
+            "an array is data: pass it as an ordinary, traced argument. If it is really a few "
+            "sizes, pass a tuple of Python ints."
+        )
     elif kind in ("list", "set"):
         fix = f"use a {'tuple' if kind == 'list' else 'frozenset'} in place of the {kind}."
     elif kind == "dict":
         fix = "use a NamedTuple or a frozen dataclass in place of the dict."
     else:
-        fix = "declare the class with `@dataclasses.dataclass(frozen=True)`, or give it `__hash__` and `__eq__`."
-    subject = f"`{path}`" if path else "this one"
-    why = f"A static argument is part of the cache key, so it must be hashable. {subject[0].upper()}{subject[1:]} is not: its type is {kind}."
+        fix = (
+            "declare the class with `@dataclasses.dataclass(frozen=True)`, or give it `__hash__` "
+            "and `__eq__`."
+        )
+    subject = f"`{path}`" if path else "This one"
+    why = (
+        f"A static argument is part of the cache key, so it must be hashable. {subject} is not: "
+        f"its type is {kind}."
+    )
     return finding("unhashable-static", place, path or None, why, fix)
 
 
@@ -181,7 +208,9 @@ def _jitted_callee(node: ast.expr, names: dict[str, Any]) -> compat.JitParts | N
         for keyword in node.keywords:
             if keyword.arg in ("static_argnums", "static_argnames"):
                 try:
-                    parts = dataclasses.replace(parts, **{keyword.arg: ast.literal_eval(keyword.value)})
+                    parts = dataclasses.replace(
+                        parts, **{keyword.arg: ast.literal_eval(keyword.value)}
+                    )
                 except ValueError:
                     return None
         return parts if callable(parts.function) else None

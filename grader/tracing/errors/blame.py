@@ -93,7 +93,9 @@ def _by_recorded_name(failure: Failure, ancestry: compat.Ancestry) -> str | None
 def _through_source(failure: Failure, expression: ast.AST | None) -> Iterator[str]:
     """Follow assignments and calls backwards. vmap and grad record no history to consult."""
     frames = failure.user_frames
-    pending: list[tuple[int, ast.AST, str]] = [(len(frames) - 1, expression, "")] if expression else []
+    pending: list[tuple[int, ast.AST, str]] = (
+        [(len(frames) - 1, expression, "")] if expression else []
+    )
     seen: set[tuple[int, int]] = set()
     while pending and len(seen) < _MAX_STEPS:
         depth, node, suffix = pending.pop(0)
@@ -133,6 +135,8 @@ def _passed_from(frames: list[UserFrame], depth: int, name: str) -> ast.AST | No
     position = names.index(name) - (names[0] in ("self", "cls"))
     by_keyword = (keyword.value for keyword in call.keywords if keyword.arg == name)
     direct = frames[depth].frame.f_back is frames[depth - 1].frame
-    guess = call.func if position < 0 else call.args[position] if position < len(call.args) else call
+    guess = (
+        call.func if position < 0 else call.args[position] if position < len(call.args) else call
+    )
     passed = next(by_keyword, guess) if direct else None
     return passed if passed and any(_traced_chains(passed, frames[depth - 1])) else None

@@ -15,9 +15,12 @@ from grader.tracing.findings import Finding, finding
 
 _SIZE_OPTIONS = {
     **dict.fromkeys(
-        ("nonzero", "flatnonzero", "argwhere", "compress", "extract", "setdiff1d", "union1d"), "size"
+        ("nonzero", "flatnonzero", "argwhere", "compress", "extract", "setdiff1d", "union1d"),
+        "size",
     ),
-    **dict.fromkeys(("intersect1d", "setxor1d", "unique", "unique_counts", "unique_values"), "size"),
+    **dict.fromkeys(
+        ("intersect1d", "setxor1d", "unique", "unique_counts", "unique_values"), "size"
+    ),
     **dict.fromkeys(("segment_sum", "segment_max", "segment_min", "segment_prod"), "num_segments"),
     **{"bincount": "length", "repeat": "total_repeat_length"},
 }
@@ -57,12 +60,17 @@ def python_branch(failure: Failure) -> Finding:
     )
     if failure.callee in ("max", "min"):
         what = f"the comparison inside `{failure.callee}`"
-        fix = f"use `jnp.{failure.callee}imum(a, b)` for two values, or `jnp.{failure.callee}` for an array."
+        fix = (
+            f"use `jnp.{failure.callee}imum(a, b)` for two values, or `jnp.{failure.callee}` for "
+            "an array."
+        )
     elif failure.callee in ("any", "all", "sorted"):
         what, fix = f"`{failure.callee}`", f"use `jnp.{failure.callee.removesuffix('ed')}`."
     elif isinstance(statement, ast.While):
         what = "a `while` loop"
-        fix = "use `lax.while_loop(keep_going, step, state)`, with `~`, `&` and `|` in the condition."
+        fix = (
+            "use `lax.while_loop(keep_going, step, state)`, with `~`, `&` and `|` in the condition."
+        )
     elif isinstance(statement, ast.Assert) or _only_raises(statement):
         what = "this check"
         fix = "check the value before the call, or use `jax.experimental.checkify`."
@@ -153,6 +161,8 @@ def numpy_on_tracer(failure: Failure) -> Finding:
         )
     elif ported := _jax_version_of(name, failure.library):
         fix = f"use `{ported}` in its place."
+        if name in ("array", "asarray"):
+            fix += " If a library needs the numbers, call it through `jax.pure_callback`."
     else:
         fix = (
             "port that step to jnp, or run it on the host with `jax.pure_callback` "
@@ -166,10 +176,12 @@ def _jax_version_of(name: str, library: str) -> str | None:
     import jax.scipy as jsp  # Slow, since it imports SciPy.
 
     homes: dict[str, Any] = {"jnp": jnp, "jnp.linalg": jnp.linalg, "jnp.fft": jnp.fft}
-    if library == "scipy" or (library == "numpy" and not hasattr(np, name)):
+    if library == "scipy":
         parts = ("linalg", "special", "signal", "ndimage", "stats")
         homes = {f"jax.scipy.{part}": getattr(jsp, part) for part in parts} | homes
-    elif library != "numpy":
+    elif library == "numpy":
+        homes["jax.scipy.special"] = jsp.special  # SciPy's special functions are NumPy ufuncs.
+    else:
         return None
     return next((f"{home}.{name}" for home, module in homes.items() if name in dir(module)), None)
 
@@ -218,16 +230,24 @@ def _traced_shape(failure: Failure) -> Finding:
     if what == "an axis":
         fix = "fix the axis in the code, or choose between axes with `lax.switch`."
     elif "scan" in failure.functions_entered or _feeds_a_scan(failure):
-        fix = "loop with `lax.fori_loop`, whose bounds may be traced, or run a fixed number of steps and mask."
+        fix = (
+            "loop with `lax.fori_loop`, whose bounds may be traced, or run a fixed number of "
+            "steps and mask."
+        )
     else:
-        fix = "use a fixed size that is large enough, and mask the extra entries with `jnp.arange(size) < n`."
+        fix = (
+            "use a fixed size that is large enough, and mask the extra entries with "
+            "`jnp.arange(size) < n`."
+        )
     who = f"`{failure.callee}`" if failure.callee else "This line"
     why = f"{who} needs {what} while tracing, and this one is traced {cause.origin}."
     return _report(failure, "traced-shape", cause, why, fix)
 
 
 def _feeds_a_scan(failure: Failure) -> bool:
-    return "arange" in failure.callee and "scan(" in ast.unparse(source.scope_at(failure.site.place))
+    return "arange" in failure.callee and "scan(" in ast.unparse(
+        source.scope_at(failure.site.place)
+    )
 
 
 def _concrete_value(failure: Failure, tracer: Any) -> Finding:
@@ -255,7 +275,9 @@ def _concrete_value(failure: Failure, tracer: Any) -> Finding:
 
 def item_assignment(failure: Failure) -> Finding:
     statement = source.statement_at(failure.site.place)
-    target = next((t for t in source.targets(statement or ast.Pass()) if isinstance(t, ast.Subscript)), None)
+    target = next(
+        (t for t in source.targets(statement or ast.Pass()) if isinstance(t, ast.Subscript)), None
+    )
     argument, example = None, "x = x.at[index].set(value)"
     if target is not None:
         methods = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}

@@ -79,7 +79,10 @@ def branch_mismatch(failure: Failure) -> Finding:
     branches = compat.local_named(failure.inner_frames, "branches")
     if not isinstance(branches, (list, tuple)) or not all(map(callable, branches)):
         nodes = [*passed, None, None]
-        branches = [_function(failure, nodes[0], "true_fun"), _function(failure, nodes[1], "false_fun")]
+        branches = [
+            _function(failure, nodes[0], "true_fun"),
+            _function(failure, nodes[1], "false_fun"),
+        ]
     # The shortest branch is most often the placeholder that needs to change.
     known = [(found[1], branch) for branch in branches if (found := _user_node(branch))]
     shortest = min(known[::-1], key=lambda pair: len(ast.unparse(pair[0])), default=(None, None))

@@ -29,7 +29,7 @@ Diagnoser = Callable[[Failure], Finding | None]
 
 
 def diagnose(error: BaseException) -> Finding | None:
-    """None for an error that has nothing to do with tracing, or that no line of the user's led to."""
+    """None for an error that has nothing to do with tracing."""
     try:
         failure = Failure(error)
         if failure.user_frames and (diagnoser := _diagnoser(failure)):
@@ -74,7 +74,9 @@ def _refused_conversion(failure: Failure) -> Diagnoser | None:
     errors, error = jax.errors, failure.error
     conversions = (errors.ConcretizationTypeError, errors.TracerIntegerConversionError)
     node = failure.site.node
-    if isinstance(node, ast.Subscript) and isinstance(error.__cause__ or error.__context__, conversions):
+    if isinstance(node, ast.Subscript) and isinstance(
+        error.__cause__ or error.__context__, conversions
+    ):
         return concrete.numpy_on_tracer  # NumPy wraps the refusal of `array[i] = tracer`.
     if isinstance(error, errors.TracerArrayConversionError):
         return concrete.needs_a_value if failure.library == "jax" else concrete.numpy_on_tracer

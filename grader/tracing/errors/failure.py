@@ -53,6 +53,11 @@ class Failure:
             else:
                 self.inner_frames.append(frame)
             traceback = traceback.tb_next
+        if self.inner_frames and not self.user_frames:  # Caught before it reached the user's line.
+            callers = (
+                f for f in outward(self.inner_frames[0]) if is_user_file(f.f_code.co_filename)
+            )
+            self.user_frames = [UserFrame(f, f.f_lineno, f.f_lasti) for f in callers][:1]
 
     @property
     def site(self) -> UserFrame:
@@ -71,12 +76,14 @@ class Failure:
     def library(self) -> str:
         """The top-level package of the function that the user called, if it is known."""
         node = self.site.node
-        function = source.look_up(node.func, self.site.names) if isinstance(node, ast.Call) else None
+        function = (
+            source.look_up(node.func, self.site.names) if isinstance(node, ast.Call) else None
+        )
         modules = [frame.f_globals.get("__name__") for frame in self.inner_frames]
         if self._is_conversion_only:
             modules = []
         if function is not source.UNKNOWN:
-            modules.append(getattr(function, "__module__", None))
+            modules.insert(0, getattr(function, "__module__", None))
             modules += ["numpy"] if type(function).__name__ == "ufunc" else []
         return next((str(m).partition(".")[0] for m in modules if m), "")
 
@@ -95,7 +102,8 @@ class Failure:
 
     @property
     def is_under_transformation(self) -> bool:
-        return any(map(is_jax_frame, outward(self.site.frame)))
+        outside_jax = [self.site.frame, *(f for f in self.inner_frames if not is_jax_frame(f))]
+        return any(is_jax_frame(caller) for frame in outside_jax for caller in outward(frame))
 
     def tracer(self, suits: Callable[[Any], bool] = lambda tracer: True) -> Any:
         """The tracer that was refused, else one that the failing expression mentions."""

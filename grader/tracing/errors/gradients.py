@@ -24,20 +24,34 @@ def not_differentiable(failure: Failure) -> Finding:
     place, argument = _operation_place(failure), None
     if failure.says("Reverse-mode"):
         why = "`grad` must store every pass of a loop, so it needs their number while tracing."
-        fix = "run a fixed number of steps with `lax.scan`, masking those past the end, or use forward mode (`jax.jacfwd`)."
+        fix = (
+            "run a fixed number of steps with `lax.scan`, masking those past the end, or use "
+            "forward mode (`jax.jacfwd`)."
+        )
         if argument := _loop_bound(place):
             why += f" Here that comes from `{argument}`, which is traced."
-            fix = f"if `{argument}` is a Python int with few values, make it static. Otherwise, {fix}"
+            fix = (
+                f"if `{argument}` is a Python int with few values, make it static. Otherwise, {fix}"
+            )
     elif failure.says("callbacks"):
         why = "A host callback is a black box to JAX, so it has no derivative."
-        fix = "wrap it in `jax.custom_jvp` and write the derivative with jnp, or put `lax.stop_gradient` on its inputs."
+        fix = (
+            "wrap it in `jax.custom_jvp` and write the derivative with jnp, or put "
+            "`lax.stop_gradient` on its inputs."
+        )
     elif failure.says("real- or complex"):
         argument = _integer_input(failure)
         why = f"`grad` needs float inputs, and {f'`{argument}`' if argument else 'one'} is not."
-        fix = "pass a float (`2.0`, not `2`), or keep that value out of the argument that is differentiated."
+        fix = (
+            "pass a float (`2.0`, not `2`), or keep that value out of the argument that is "
+            "differentiated."
+        )
     elif failure.says("scalar-output"):
         why = "`grad` needs a function that returns one number, and this one does not."
-        fix = "reduce the result with `.sum()`, pass `has_aux=True` for extra results, or use `jax.jacobian`."
+        fix = (
+            "reduce the result with `.sum()`, pass `has_aux=True` for extra results, or use "
+            "`jax.jacobian`."
+        )
     elif failure.says("custom_vjp"):
         why = "A `custom_vjp` defines reverse mode only, and this call needs forward mode."
         fix = "define the rule with `jax.custom_jvp`, which gives both modes."

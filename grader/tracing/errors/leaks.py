@@ -8,6 +8,7 @@ from grader.tracing import compat, source
 from grader.tracing.errors.failure import Failure
 from grader.tracing.findings import Finding, finding
 from grader.tracing.places import Place, is_user_file
+from grader.words import shorten
 
 _STORING_METHODS = frozenset({"append", "extend", "insert", "update", "setdefault", "add"})
 
@@ -15,7 +16,9 @@ _STORING_METHODS = frozenset({"append", "extend", "insert", "update", "setdefaul
 def leaked_tracer(failure: Failure) -> Finding:
     tracer, used = failure.tracer(), failure.site.place
     stack = [place for place in compat.creation_stack(tracer) or () if is_user_file(place.file)]
-    escapes = (escape for place in [*stack, *_functions_traced(failure)] for escape in _escapes(place))
+    escapes = (
+        escape for place in [*stack, *_functions_traced(failure)] for escape in _escapes(place)
+    )
     place, keeper = next(escapes, (stack[0] if stack else used, "a variable"))
     fix = "return the value from the transformed function, and store it after the call."
     if keeper == "a cache":
@@ -25,7 +28,7 @@ def leaked_tracer(failure: Failure) -> Finding:
         place,
         None,
         f"While tracing, a tracer was stored in {keeper}, which outlives the trace. It holds no "
-        f"value, so using it afterwards, on line {used.line}, fails.",
+        f"value, so using it afterwards, in `{shorten(used.text, 40)}`, fails.",
         fix,
     )
 
@@ -47,8 +50,12 @@ def _escapes(place: Place) -> Iterator[tuple[Place, str]]:
     if any("cache" in ast.unparse(decorator) for decorator in scope.decorator_list):
         yield place, "a cache"
     nodes = list(source.own_nodes(scope))
-    shared = {n for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal)) for n in node.names}
-    local = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)} - shared
+    shared = {
+        n for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal)) for n in node.names
+    }
+    local = {
+        n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+    } - shared
     kept = [
         target
         for node in nodes

@@ -33,7 +33,9 @@ class _Lengths:
         if isinstance(value, int):
             return Counter({(): value})
         if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Sub, ast.Mult)):
-            return _combine(node.op, self._expand(node.left, depth), self._expand(node.right, depth))
+            return _combine(
+                node.op, self._expand(node.left, depth), self._expand(node.right, depth)
+            )
         if isinstance(node, ast.Name) and depth < 5 and (meaning := self._definition(node.id)):
             return self._expand(meaning, depth + 1)
         text = ast.unparse(node)

@@ -32,15 +32,20 @@ class Notation:
         return self._names.setdefault(id(atom), (_letters(len(self._names)), atom))[0]
 
     def binder(self, variable: Any) -> str:
-        return f"{self.variable(variable)}:{str(abstract_type(variable.aval)).removeprefix('weak ')}"
+        return (
+            f"{self.variable(variable)}:{str(abstract_type(variable.aval)).removeprefix('weak ')}"
+        )
 
     def equation(self, equation: compat.RecordedEquation) -> str:
         inputs = [
-            self.variable(atom) if compat.is_literal(atom) or id(atom) in self._names
+            self.variable(atom)
+            if compat.is_literal(atom) or id(atom) in self._names
             else f"({self.binder(atom)} from outside)"
             for atom in equation.inputs
         ]
-        told = [f"{k}={safe_repr(equation.params[k], 24)}" for k in _TELLING if k in equation.params]
+        told = [
+            f"{k}={safe_repr(equation.params[k], 24)}" for k in _TELLING if k in equation.params
+        ]
         options = f"[{' '.join(told)}]".replace("'", "") if told else ""
         outputs = " ".join(map(self.binder, equation.outputs))
         return shorten(f"{outputs} = {equation.primitive}{options} {' '.join(inputs)}".strip(), 300)

@@ -12,7 +12,13 @@ from grader.tracing.errors.arguments import refusal
 from grader.tracing.errors.diagnose import diagnose
 from grader.tracing.jaxprs import program_size
 from grader.tracing.places import current_place, is_jax_module, is_user_file
-from grader.tracing.signature import array_type, leaves_by_path, named_arguments, static_names
+from grader.tracing.signature import (
+    array_type,
+    leaves_by_path,
+    named_arguments,
+    static_names,
+    unwrap_jit,
+)
 from grader.tracing.stepping.notation import static_text
 from grader.tracing.stepping.picture import Name, TracePicture
 from grader.tracing.stepping.stepper import Stepper
@@ -30,7 +36,7 @@ def record_trace(
     static_argnames: str | Collection[str] | None = None,
 ) -> TracePicture:
     """An error that has nothing to do with tracing is raised as it is."""
-    function, args, kwargs, parts = _unwrap(function, args, kwargs)
+    function, args, kwargs, parts = unwrap_jit(function, args, kwargs)
     arguments = named_arguments(function, args, kwargs)
     static = static_names(function, len(args), static_argnums, static_argnames)
     if unknown := sorted(static - arguments.keys() - _declared(function)):
@@ -39,6 +45,7 @@ def record_trace(
         static |= static_names(function, len(args), parts.static_argnums, parts.static_argnames)
     picture = TracePicture(f"{_title(function)}({', '.join(arguments)})", _key(arguments, static))
     stepper = Stepper(picture)
+    structure: Any
     leaves, structure = jax.tree.flatten([v for n, v in arguments.items() if n not in static])
     # A library's own jit, such as Equinox's, decides for itself what to do with other leaves.
     filters = not parts and _is_library_wrapper(function)
@@ -69,24 +76,13 @@ def record_trace(
         picture.finding = diagnose(error)
         if picture.finding is None:
             raise
-        picture.error = f"{type(error).__name__}: {shorten(str(error).strip().splitlines()[0], 200)}"
+        picture.error = (
+            f"{type(error).__name__}: {shorten(str(error).strip().splitlines()[0], 200)}"
+        )
     else:
         readable = program_size(jaxpr) <= _PRINTABLE_EQUATIONS
         picture.jaxpr = str(jaxpr) if readable else ""
     return picture
-
-
-def _unwrap(
-    function: Any, args: Sequence[Any], kwargs: Mapping[str, Any]
-) -> tuple[Any, Sequence[Any], Mapping[str, Any], compat.JitParts | None]:
-    """Look through one jit, and through a method or a partial that is bound around it."""
-    if inspect.ismethod(function) and compat.jit_parts(function.__func__):
-        function, args = function.__func__, (function.__self__, *args)
-    elif isinstance(function, functools.partial) and compat.jit_parts(function.func):
-        args, kwargs = (*function.args, *args), {**function.keywords, **kwargs}
-        function = function.func
-    parts = compat.jit_parts(function)
-    return (parts.function if parts else function), args, kwargs, parts
 
 
 def _declared(function: Any) -> set[str]:
@@ -119,7 +115,11 @@ def _key(arguments: Mapping[str, Any], static: Collection[str]) -> list[Name]:
             shape = safe_repr(jax.tree.structure(value), 140).removeprefix("PyTreeDef(")
             rows.append(Name(f"structure of {name}", "static", shape.removesuffix(")")))
         for path, leaf in list(leaves.items())[:_KEY_LEAVES]:
-            rows.append(Name(path, "traced", str(array_type(leaf) or f"{type(leaf).__name__}, not an array")))
+            rows.append(
+                Name(
+                    path, "traced", str(array_type(leaf) or f"{type(leaf).__name__}, not an array")
+                )
+            )
         if len(leaves) > _KEY_LEAVES:
             rows.append(Name(f"{name} ...", "traced", f"{len(leaves) - _KEY_LEAVES:,} more leaves"))
     return rows

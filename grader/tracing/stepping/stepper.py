@@ -60,7 +60,9 @@ class Stepper:
             self._failure.failed, self._failure.note = True, f"line {self._failure.line} fails"
             del steps[next(i for i, step in enumerate(steps) if step is self._failure) + 1 :]
         elif added or not steps:
-            note = "JAX records the rest, such as a backward pass" if steps else "JAX's own code ran"
+            note = (
+                "JAX records the rest, such as a backward pass" if steps else "JAX's own code ran"
+            )
             steps.append(Step(steps[-1].listing if steps else -1, 0, note, program=added))
         if not failed:
             rows = list(self._notation.describe("result", result))
@@ -170,7 +172,9 @@ class Stepper:
         """A lambda, a comprehension or a nested function is shown within the function around it."""
         file, listings = code.co_filename, self._picture.listings
         for index, listing in enumerate(listings):
-            if listing.file == file and 0 <= code.co_firstlineno - listing.first_line < len(listing.lines):
+            if listing.file == file and 0 <= code.co_firstlineno - listing.first_line < len(
+                listing.lines
+            ):
                 return index
         node = source.function_node(code)
         first, last = code.co_firstlineno, node.end_lineno if node else None
@@ -193,10 +197,14 @@ def _globals_read(code: CodeType) -> list[str]:
 
 
 def _is_data(value: Any) -> bool:
-    return not (isinstance(value, (ModuleType, type)) or inspect.isroutine(value) or compat.jit_parts(value))
+    return not (
+        isinstance(value, (ModuleType, type)) or inspect.isroutine(value) or compat.jit_parts(value)
+    )
 
 
 def _is_plumbing(frame: FrameType) -> bool:
     """Methods that JAX calls for its own bookkeeping."""
     name = frame.f_code.co_name
-    return name in ("__hash__", "__eq__", "__repr__") or name.startswith(("tree_flatten", "tree_unflatten"))
+    return name in ("__hash__", "__eq__", "__repr__") or name.startswith(
+        ("tree_flatten", "tree_unflatten")
+    )

@@ -14,8 +14,8 @@ from grader.tracing.watching.captures import Capture
 from grader.tracing.watching.trace_log import Loop
 
 # A loop over a model's layers stays below the first, and one that records little below the second.
-_MANY_PASSES, _MANY_EQUATIONS = 50, 200
-_LARGE_BYTES = 8 * 2**20
+_MANY_PASSES, _MANY_EQUATIONS = 50, 100
+_LARGE_BYTES = 8_000_000
 
 
 def unrolled_loop(loops: Sequence[Loop]) -> Finding | None:
@@ -30,7 +30,10 @@ def unrolled_loop(loops: Sequence[Loop]) -> Finding | None:
     statement = source.statement_at(loop.place)
     carries = any(
         isinstance(node, ast.Assign)
-        and any(source.root_name(c) == source.root_name(node.targets[0]) for c in source.chains(node.value))
+        and any(
+            source.root_name(c) == source.root_name(node.targets[0])
+            for c in source.chains(node.value)
+        )
         and not any(isinstance(part, ast.Subscript) for part in ast.walk(node))
         for node in ast.walk(statement or ast.Pass())
     )
@@ -79,7 +82,8 @@ def large_constant(
         "large-constant",
         place,
         None,
-        f"{subject} is not an argument, so its {_bytes(largest) / 2**20:,.0f} MB are copied into the "
+        f"{subject} is not an argument, so its {_bytes(largest) / 1e6:,.0f} MB are copied "
+        "into the "
         "compiled program. That makes compiling slow, and keeps a second copy in memory.",
         "pass the array to the jitted function as an argument.",
     )

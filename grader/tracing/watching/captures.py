@@ -75,7 +75,9 @@ def _same(old: Any, new: Any) -> bool:
         cells = ([c.cell_contents for c in f.__closure__ or ()] for f in (old, new))
         same_code = len({(c.co_code, c.co_consts, c.co_names) for c in codes}) == 1
         return same_code and _same(*map(tuple, cells))
-    arrays = all(isinstance(v, jax.Array) and not isinstance(v, jax.core.Tracer) for v in (old, new))
+    arrays = all(
+        isinstance(v, jax.Array) and not isinstance(v, jax.core.Tracer) for v in (old, new)
+    )
     if arrays and old.shape == new.shape and old.size <= _SAMPLE:
         try:
             return bool(np.array_equal(old, new))

@@ -23,7 +23,9 @@ _FIXES = {
         "keep the same containers, keys and metadata on every call. Start with zeros in place of "
         "`None` or a missing entry, and keep values that change as leaves."
     ),
-    "static value": "a value that keeps changing should be traced: pass it as an ordinary argument.",
+    "static value": (
+        "a value that keeps changing should be traced: pass it as an ordinary argument."
+    ),
     "identity": (
         "make it once and reuse it, or let it compare by value, as a frozen dataclass does."
     ),

@@ -46,7 +46,8 @@ class _Live:
 class Watcher:
     def __init__(self) -> None:
         self.histories: dict[Any, History] = {}
-        self.sees_traces = self.sees_cached_calls = False
+        self.sees_traces = False
+        self._renew_hook: Callable[[], None] = lambda: None
         self.other_compiles = 0  # of eager operations, and of libraries' own functions
         self._found: dict[tuple[str, str, int], Finding] = {}
         self._live: OrderedDict[int, _Live] = OrderedDict()
@@ -59,13 +60,12 @@ class Watcher:
     def start(self) -> None:
         self._started = time.perf_counter()
         self._traced_before = compat.functions_traced_so_far() or set()
-        for hook, attribute in (
-            (compat.hook_slow_calls(self._slow_call), "sees_traces"),
-            (compat.hook_cached_calls(self._fast_call), "sees_cached_calls"),
-        ):
-            if hook:
-                self._undo.callback(hook)
-                setattr(self, attribute, True)
+        if remove := compat.hook_slow_calls(self._slow_call):
+            self._undo.callback(remove)
+            self.sees_traces = True
+        if hook := compat.hook_cached_calls(self._fast_call):
+            self._undo.callback(hook.remove)
+            self._renew_hook = hook.renew
         compat.add_compile_listener(self._compiled)
         self._undo.callback(compat.remove_compile_listener, self._compiled)
 
@@ -74,7 +74,10 @@ class Watcher:
         self._live.clear()
 
     def findings(self) -> list[Finding]:
-        found = [*self._found.values(), *filter(None, map(retraces.retrace, self.histories.values()))]
+        found = [
+            *self._found.values(),
+            *filter(None, map(retraces.retrace, self.histories.values())),
+        ]
         found += [
             retraces.eager_recompiles(place, int(times), seconds)
             for place, (times, seconds) in self._eager.items()
@@ -86,11 +89,20 @@ class Watcher:
         self, parts: compat.JitParts, args: Any, kwargs: Any, proceed: Callable[[], Any]
     ) -> Any:
         __tracebackhide__ = True
+        try:
+            return self._follow(parts, args, kwargs, proceed)
+        finally:
+            self._renew_hook()
+
+    def _follow(
+        self, parts: compat.JitParts, args: Any, kwargs: Any, proceed: Callable[[], Any]
+    ) -> Any:
+        __tracebackhide__ = True
         state = vars(self._thread)
         active: list[TraceLog] = state.setdefault("active", [])
-        if not active:
-            state["compiling"] = None
-        if _belongs_to_jax(parts.function):
+        if not active and state.get("compiling") and not compat.is_lowering(_library_frames()):
+            state["compiling"] = None  # Whatever compiles next belongs to this call.
+        if _belongs_to_jax(parts.function) or _is_being_shown(parts.function):
             return proceed()
         log, began = TraceLog(parts.function), time.perf_counter()
         active.append(log)
@@ -154,7 +166,9 @@ class Watcher:
             if (identity := (code.co_filename, code)) not in self.histories:
                 mine = is_user_file(code.co_filename)
                 place = Place(code.co_filename, code.co_firstlineno) if mine else None
-                self.histories[identity] = History(code.co_qualname.rpartition("<locals>.")[2], place)
+                self.histories[identity] = History(
+                    code.co_qualname.rpartition("<locals>.")[2], place
+                )
             self._live[id(function)] = _Live(function, self.histories[identity])
             if len(self._live) > _LIVE_FUNCTIONS:
                 self._live.popitem(last=False)
@@ -197,8 +211,9 @@ class Watcher:
             trace.frozen, trace.captures = [], [c for c in trace.captures if not c.change()]
 
     def _compiled(self, seconds: float) -> None:
-        entered = {frame.f_code.co_name for frame in _library_frames()}
-        eager = "apply_primitive" in entered
+        frames = _library_frames()
+        entered = {frame.f_code.co_name for frame in frames}
+        eager = compat.is_eager_operation(frames)
         if not eager and (compiling := getattr(self._thread, "compiling", None)):
             history, trace = compiling
             history.compiles += 1
@@ -291,8 +306,17 @@ def _is_exported(function: Any) -> bool:
 def _belongs_to_jax(function: Any) -> bool:
     inner = function.func if isinstance(function, functools.partial) else function
     return is_jax_module(getattr(inner, "__module__", None)) and not (
-        inspect.isfunction(inner) and (_is_exported(inner) or "vmap" in inner.__code__.co_name or "grad" in inner.__code__.co_name)
+        inspect.isfunction(inner)
+        and (
+            _is_exported(inner)
+            or "vmap" in inner.__code__.co_name
+            or "grad" in inner.__code__.co_name
+        )
     )
+
+
+def _is_being_shown(function: Any) -> bool:
+    return getattr(function, "__module__", "") == "grader.tracing.stepping.record"
 
 
 def _own_code(function: Any) -> Any:

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SEEDS ?= 3
+
+.PHONY: serve lab test lint bench
+
+serve: .venv/installed
+	$(BIN)/grader init
+	$(BIN)/grader serve
+
+lab: .venv/installed
+	$(BIN)/grader init
+	$(BIN)/jupyter lab work
+
+# The build runs every lesson, so pytest need not. The browser tests then read what it built.
+test: .venv/installed
+	$(BIN)/grader build
+	$(BIN)/python -m pytest -q -n auto -m "not lessons"
+	$(BIN)/grader verify --seeds $(SEEDS)
+	$(BIN)/python tests/book/run_nbval.py
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/check_speed.py
+	$(BIN)/python benchmarks/observe_overhead.py
+	$(BIN)/python benchmarks/build_speed.py
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@

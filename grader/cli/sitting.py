@@ -1,0 +1,73 @@
+"""Commands for a stretch of work: `watch` while writing, `submit` at the end."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import options
+from grader.cli.workspace import require_workspace
+from grader.runner import limits
+
+if TYPE_CHECKING:
+    from grader.course.catalog import Course
+
+_POLL_SECONDS = 0.2
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@options.backend
+@options.timeout(limits.TIMEOUT_SECONDS)
+@options.with_course
+def watch(course: "Course", folder: Path | None, backend: str, timeout: float) -> None:
+    """Check an answer each time you save it. Ctrl-C stops."""
+    import contextlib
+
+    from grader.cli.checking import grade_and_print, print_next
+    from grader.judge.engine import Judge
+    from grader.report.terminal import Terminal
+    from grader.runner.runner import Runner
+    from grader.submission.bundle import shown_path
+    from grader.submission.changes import ChangedAnswers
+    from grader.submission.workspace import enclosing_workspace
+
+    root = folder or require_workspace(course).root
+    changed, terminal = ChangedAnswers(root, course), Terminal()
+    workspace = enclosing_workspace(root)
+    with Runner(backend, keep_warm=True) as runner, contextlib.suppress(KeyboardInterrupt):
+        judge = Judge(course, runner, timeout)
+        changed.poll()
+        terminal.line(f"Watching {shown_path(root)}. Save an answer to check it; Ctrl-C stops.")
+        print_next(terminal, course, workspace)
+        runner.describe()
+        while True:
+            time.sleep(_POLL_SECONDS)
+            if answers := changed.poll():
+                terminal.line()
+                grade_and_print(judge, course, workspace, answers, seed=None)
+
+
+@click.command()
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="The zip to write.")
+@options.with_course
+def submit(course: "Course", path: Path | None, out: Path | None) -> None:
+    """Pack your answers for handing in, and grade what was packed."""
+    from grader.judge.submitting import submit_answers
+    from grader.report.result_text import print_result, print_summary, submitted
+    from grader.report.terminal import Terminal
+    from grader.submission.archive import DEFAULT_NAME
+    from grader.submission.bundle import open_bundle
+    from grader.submission.finder import AnswerFinder
+
+    source = path or require_workspace(course).root
+    finder, terminal = AnswerFinder(open_bundle(source), course), Terminal()
+    target = out or (source if source.is_dir() else source.parent) / DEFAULT_NAME
+    report = submit_answers(course, finder.answers(), target)
+    report.notes += finder.notes()
+    for result in report.results:
+        print_result(terminal, result)
+    print_summary(terminal, report)
+    terminal.line(submitted(report, target))

@@ -1,0 +1,32 @@
+"""Run every generated notebook, unsolved, under nbval, and prove that every cell ran."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+import nbformat
+
+from grader.course.catalog import Course
+from grader.files import write_atomically
+from grader.notebook.extension import STRICT_VARIABLE
+from grader.site.notebooks import course_notebooks
+
+notebooks = course_notebooks(Course(Path(__file__).parents[2]))
+cells = [cell for text in notebooks.values() for cell in nbformat.reads(text, 4).cells]
+expected = sum(cell.cell_type == "code" for cell in cells)
+
+with tempfile.TemporaryDirectory() as folder:
+    for path, text in notebooks.items():
+        write_atomically(Path(folder, path), text)
+    options = ["-q", "-n", "auto", "--dist", "loadscope", "--junitxml", "ran.xml"]
+    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", *options]
+    done = subprocess.run(command, cwd=folder, env=os.environ | {STRICT_VARIABLE: "1"}, check=False)
+    if done.returncode:
+        sys.exit(done.returncode)
+    counts = ElementTree.parse(Path(folder, "ran.xml")).find("testsuite").attrib
+
+if (ran := int(counts["tests"]) - int(counts["skipped"])) != expected:
+    sys.exit(f"nbval ran {ran} cells, but the notebooks have {expected}.")

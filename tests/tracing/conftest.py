@@ -1,0 +1,29 @@
+import runpy
+import textwrap
+
+import pytest
+
+import grader
+
+IMPORTS = (
+    "import dataclasses, functools, math, random, time, jax, numpy as np; "
+    "import jax.numpy as jnp; from jax import lax; from functools import partial\n"
+)
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Runs source text as a user's file, and returns its names."""
+
+    def load(source):
+        path = tmp_path / "program.py"
+        path.write_text(IMPORTS + textwrap.dedent(source), encoding="utf-8")
+        return runpy.run_path(str(path))
+
+    return load
+
+
+@pytest.fixture
+def findings(load):
+    """Of the program's `main`."""
+    return lambda source: grader.explain(load(source)["main"]).findings
