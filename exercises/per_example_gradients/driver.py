@@ -1,0 +1,19 @@
+from types import ModuleType
+from typing import Any
+
+import jax.numpy as jnp
+
+
+def squared(params: Any, x: Any, y: Any) -> Any:
+    return (jnp.vdot(params["w"], x) + params["b"] - y) ** 2
+
+
+def logistic(params: Any, x: Any, y: Any) -> Any:
+    return jnp.logaddexp(0, -y * (jnp.vdot(params["w"], x) + params["b"]))
+
+
+LOSSES = {"squared": squared, "logistic": logistic}
+
+
+def call(answer: ModuleType, loss: str, params: Any, xs: Any, ys: Any) -> Any:
+    return answer.per_example_gradients(LOSSES[loss], params, xs, ys)

@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.spec import (
+    Case,
+    Exercise,
+    does_not_unroll,
+    no_host_callback,
+    reuses_compilation,
+    runs_under_jit,
+)
+
+
+def oracle(loss: str, params: Any, xs: np.ndarray, ys: np.ndarray) -> dict[str, np.ndarray]:
+    score = xs.astype(float) @ params["w"] + params["b"]
+    slope = 2 * (score - ys) if loss == "squared" else -ys / (1 + np.exp(ys * score))
+    return {"b": slope, "w": slope[:, None] * xs}
+
+
+def draw(rng: np.random.Generator) -> Iterator[Case]:
+    def numbers(*shape: int) -> np.ndarray:
+        return rng.integers(-12, 13, shape).astype("float32") / 8
+
+    for loss, count in (("squared", 12), ("logistic", 3)):
+        params = {"b": numbers(1)[0], "w": numbers(3)}
+        ys = rng.choice(np.float32([-1, 1]), count)
+        yield Case(loss, params, numbers(count, 3), ys).named(f"{count} examples, a {loss} loss")
+
+
+exercise = Exercise(
+    oracle=oracle,
+    examples=[
+        Case(
+            "squared",
+            {"b": np.float32(0), "w": np.float32([1, 1])},
+            np.float32([[1, 2], [3, 0]]),
+            np.float32([2, 5]),
+        )
+    ],
+    hidden=draw,
+    static=[0],
+    rules=[runs_under_jit(), reuses_compilation(), does_not_unroll(), no_host_callback()],
+)

@@ -1,0 +1,20 @@
+"""The length is symbolic, so Python never counts to it or branches on it.
+
+`count == 1` would be False while tracing, and the guard would be lost. So it is in the program.
+"""
+
+import jax
+import jax.numpy as jnp
+from jax import export
+
+
+def trend(readings):
+    time = jnp.arange(readings.shape[0], dtype=jnp.float32)
+    time = time - time.mean()
+    spread = jnp.sum(time * time)
+    return jnp.sum(time * readings) / jnp.where(spread > 0, spread, 1)
+
+
+def export_trend():
+    readings = jax.ShapeDtypeStruct(export.symbolic_shape("n"), jnp.float32)
+    return export.export(jax.jit(trend))(readings)

@@ -1,0 +1,15 @@
+# fails: is_one_export
+import jax
+import jax.numpy as jnp
+
+
+def trend(readings):
+    count = len(readings)
+    if count == 1:
+        return jnp.float32(0)
+    time = jnp.arange(count) - (count - 1) / 2
+    return jnp.sum(time * readings) / jnp.sum(time * time)
+
+
+def export_trend():
+    return jax.jit(trend)

@@ -1,0 +1,7 @@
+import jax
+import numpy as np
+
+
+def history_buffers(measure, state, length):
+    leaves, structure = jax.tree.flatten(jax.jit(measure).trace(state).out_info)
+    return structure.unflatten([np.zeros((length, *each.shape), each.dtype) for each in leaves])

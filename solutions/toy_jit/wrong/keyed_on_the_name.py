@@ -1,0 +1,21 @@
+# fails: hidden_cases
+from grader.given.toy_jit import run, trace
+
+cache = {}
+
+
+def toy_jit(function, static_argnums=()):
+    def jitted(*args):
+        arrays = [arg for i, arg in enumerate(args) if i not in static_argnums]
+
+        def with_static_arguments(*tracers):
+            rest = iter(tracers)
+            return function(*(a if i in static_argnums else next(rest) for i, a in enumerate(args)))
+
+        key = tuple(a if i in static_argnums else (a.shape, a.dtype) for i, a in enumerate(args))
+        key = (function.__name__, key)
+        if key not in cache:
+            cache[key] = trace(with_static_arguments, *arrays)
+        return run(cache[key], *arrays)
+
+    return jitted
