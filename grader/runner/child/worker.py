@@ -14,6 +14,7 @@ import numpy as np
 from grader.runner import limits, processes, wire
 from grader.runner.child.probes import Probes
 from grader.runner.messages import Ready
+from grader.tracing import compat
 from grader.words import shorten
 
 
