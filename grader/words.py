@@ -1,6 +1,9 @@
 """Small pieces of English shared by every message."""
 
+import re
 from collections.abc import Sequence
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -20,6 +23,6 @@ def shorten(text: str, limit: int = 80) -> str:
 def safe_repr(value: object, limit: int = 80) -> str:
     """One short line for any object, even one whose `__repr__` raises."""
     try:
-        return shorten(" ".join(repr(value).split()), limit)
+        return shorten(_ADDRESS.sub("", " ".join(repr(value).split())), limit)
     except Exception:
         return f"<{type(value).__name__}>"

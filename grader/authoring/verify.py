@@ -10,7 +10,7 @@ from grader.course.documents import read_text
 from grader.course.tasks import Task
 from grader.errors import CourseError
 from grader.judge.cases import Case, arguments
-from grader.judge.engine import Judge
+from grader.judge.engine import Judge, Until
 from grader.judge.exercise import Exercise, draw_cases, load_exercise
 from grader.judge.results import Result
 from grader.submission.answer import Answer
@@ -58,12 +58,14 @@ class Verifier:
         finder = AnswerFinder(open_bundle(path), self._course, starter_counts=starter_counts)
         return finder.answer(task, asked_for=True)
 
-    def _results(self, task: Task, answer: Answer) -> Iterator[tuple[int, Result]]:
-        return ((seed, self._judge.grade(answer, task, seed)) for seed in self._seeds)
+    def _results(
+        self, task: Task, answer: Answer, until: Until | None = None
+    ) -> Iterator[tuple[int, Result]]:
+        return ((seed, self._judge.grade(answer, task, seed, until)) for seed in self._seeds)
 
     def _starter_faults(self, task: Task) -> Iterator[str]:
         answer = self._answer(task, task.folder / "starter.py", starter_counts=True)
-        for seed, result in self._results(task, answer):
+        for seed, result in self._results(task, answer, lambda check: check.status == "failed"):
             if result.status != "failed":
                 yield (
                     f"The starter must load and then fail, but with seed {seed} "
@@ -82,7 +84,8 @@ class Verifier:
         if not named:
             yield f"{shown_path(path)} must name the check that it fails: `# fails: <check>`."
             return
-        for seed, result in self._results(task, self._answer(task, path, starter_counts=True)):
+        answer = self._answer(task, path, starter_counts=True)
+        for seed, result in self._results(task, answer, lambda check: check.name == named[1]):
             statuses = {check.name: check.status for check in result.checks}
             if named[1] not in statuses:
                 yield f"{shown_path(path)} names {named[1]}; the checks are {', '.join(statuses)}."
@@ -134,4 +137,4 @@ def _outcome(result: Result) -> str:
     failure = result.first_failure
     if failure and failure.problem:
         return f"it fails {failure.name}: {failure.problem.message}"
-    return "it passes." if result.status == "passed" else "it counts as not attempted."
+    return "it counts as not attempted." if result.status == "not_attempted" else "it passes."

@@ -65,9 +65,13 @@ def sort_of(case: Case) -> str:
     return case._name or (f"arrays {listing(shapes)}" if shapes else "no arrays")
 
 
-def as_call(function: str, case: Case) -> str:
+def as_example(case: Case, function: str | None) -> str:
+    """As a call of `function`. None where a driver stands between the case and the answer."""
     written = [*map(spell, case.args), *(f"{k}={spell(v)}" for k, v in case.kwargs.items())]
-    return f"{function}({shorten(', '.join(written), 300)})"
+    inputs = shorten(", ".join(written), 300)
+    if function:
+        return f"{function}({inputs})"
+    return f"the example ({case._name or f'built from {inputs}'})"
 
 
 def spell(value: Any) -> str:

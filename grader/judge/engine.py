@@ -25,6 +25,8 @@ from grader.words import count, listing
 # Shares of an exercise's points. Rules divide the rest evenly, and need right values.
 _EXAMPLES_SHARE, _HIDDEN_SHARE = 0.1, 0.3
 
+Until = Callable[[Check], bool]
+
 
 def fresh_seed() -> int:
     return secrets.randbelow(1_000_000)
@@ -41,12 +43,20 @@ class Judge:
         ready, note = self._runner.describe(), self._runner.backend_note
         return Report(ready.jax, ready.backend, ready.device, note, seed, graded)
 
-    def grade(self, answer: Answer, task: Task, seed: int) -> Result:
+    def grade(self, answer: Answer, task: Task, seed: int, until: Until | None = None) -> Result:
+        """`until(check)` ends the grading after that check, for a caller that needs no more."""
         exercise = load_exercise(task)
-        return self.grade_on(answer, task, exercise, hidden_cases(task, exercise, seed), seed)
+        hidden = hidden_cases(task, exercise, seed)
+        return self.grade_on(answer, task, exercise, hidden, seed, until)
 
     def grade_on(
-        self, answer: Answer, task: Task, exercise: Exercise, hidden: list[Case], seed: int
+        self,
+        answer: Answer,
+        task: Task,
+        exercise: Exercise,
+        hidden: list[Case],
+        seed: int,
+        until: Until | None = None,
     ) -> Result:
         result = Result(task, answer.origin, "failed", _checks(exercise, hidden), [*answer.notes])
         if not answer.attempted:
@@ -57,10 +67,18 @@ class Judge:
             _fail_to_load(result, answer.problem)
         else:
             with self._runner.session() as session:
-                self._run(Trial(task, exercise, answer, session, seed), session, hidden, result)
+                trial = Trial(task, exercise, answer, session, seed)
+                self._run(trial, session, hidden, result, until)
         return result
 
-    def _run(self, trial: Trial, session: Session, hidden: list[Case], result: Result) -> None:
+    def _run(
+        self,
+        trial: Trial,
+        session: Session,
+        hidden: list[Case],
+        result: Result,
+        until: Until | None,
+    ) -> None:
         session.allow(self._timeout)
         running: Check | None = None
         try:
@@ -71,6 +89,8 @@ class Judge:
                 if all(c.status == "passed" for c in result.checks if c.name in needs):
                     running.problem = _verdict(judge)
                     running.status = "failed" if running.problem else "passed"
+                if until and until(running):
+                    break
         except Stopped as stop:
             problem = stopped_problem(stop, self._timeout, trial.answer)
             if running:

@@ -1,6 +1,7 @@
 """One answer, loaded in a worker: what value checks and rules use to question it."""
 
 import copy
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -83,10 +84,14 @@ class Trial:
         called = self.call(case)
         self.observations.append(Observation(case, called))
         if public:
-            context = f"For {cases.as_call(self.task.id, case)}"
+            context = f"For {self.example(case)}"
         else:
             context = f"On a hidden case ({cases.sort_of(case)})"
         return self.fault(called, case, context, public=public)
+
+    def example(self, case: Case) -> str:
+        is_driven = re.search(r"^def call\(", self.task.optional_source("driver.py") or "", re.M)
+        return cases.as_example(case, None if is_driven else self.task.id)
 
     def fault(
         self, called: Called, case: Case, context: str, *, public: bool = False

@@ -42,11 +42,10 @@ def activity_text(histories: Sequence[History]) -> str:
 def activity_html(histories: Sequence[History]) -> str:
     if not histories:
         return f"<p>{_NOTHING}</p>"
-    rows = ["".join(f'<th scope="col">{name}</th>' for name in _COLUMNS)]
+    rows = ["<tr>", *(f'<th scope="col">{name}</th>' for name in _COLUMNS), "</tr>"]
     for history in histories:
         name, *numbers = map(escape, _cells(history))
-        notes = "".join(f'<div class="gr-dim">{escape(told)}</div>' for told in _reasons(history))
-        rows.append(
-            f"<td><code>{name}</code>{notes}</td>" + "".join(f"<td>{n}</td>" for n in numbers)
-        )
-    return f'<table class="gr-counts">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
+        rows += [f"<tr><td><code>{name}</code></td>", *(f"<td>{n}</td>" for n in numbers), "</tr>"]
+        for told in _reasons(history):
+            rows.append(f'<tr class="gr-dim"><td colspan="5">↳ {escape(told)}</td></tr>')
+    return f'<table class="gr-counts">{"".join(rows)}</table>'

@@ -58,7 +58,7 @@ def _controls(steps: int) -> str:
 
 def _columns(picture: TracePicture, card: str) -> str:
     last = picture.steps[-1]
-    sources = "".join(_source(i, listing, last) for i, listing in enumerate(picture.listings))
+    sources = "".join(_source(i, picture.listings, last) for i in range(len(picture.listings)))
     program = "".join(
         row for number, step in enumerate(picture.steps, 1) for row in _program(number, step)
     )
@@ -81,15 +81,16 @@ def _row(gutter: object, html: str, attributes: str = "", classes: str = "") -> 
     )
 
 
-def _source(index: int, listing: Listing, current: Step) -> str:
+def _source(index: int, listings: Sequence[Listing], current: Step) -> str:
+    listing = listings[index]
+    is_new_file = index == 0 or listings[index - 1].file != listing.file
     rows = []
     for line, html in enumerate(_highlighted(listing.lines), listing.first_line):
         here = (index, line) == (current.listing, current.line)
         classes = ("gr-failed" if current.failed else "gr-here") if here else ""
         rows.append(_row(line, html, f'data-place="{index}:{line}"', classes))
-    file = (
-        "" if is_cell(listing.file) else f'<p class="gr-dim">{escape(shown_file(listing.file))}</p>'
-    )
+    name = f'<p class="gr-dim">{escape(shown_file(listing.file))}</p>'
+    file = name if is_new_file and not is_cell(listing.file) else ""
     return f'{file}<div class="gr-code gr-source gr-scroll" tabindex="0">{"".join(rows)}</div>'
 
 

@@ -11,6 +11,7 @@ from grader.course.catalog import Course
 from grader.course.repository import Repository, find_repository
 from grader.files import write_atomically
 from grader.site.blocks import ExerciseBlock, parse_lesson
+from grader.site.course_map import COURSE_MAP, course_map
 from grader.site.notebooks import course_notebooks, has_blocks
 from grader.site.pages import page_source
 
@@ -39,9 +40,13 @@ def _course(root: Path) -> tuple[Course, Repository | None]:
 
 
 def _expand(app: Sphinx, page: str, source: list[str]) -> None:
+    course, repository = _course(Path(app.srcdir))
+    if COURSE_MAP in source[0]:
+        source[0] = source[0].replace(COURSE_MAP, course_map(course))
+        for path in (course.root / "_toc.yml", *(lesson.path for lesson in course.lessons)):
+            app.env.note_dependency(str(path))
     if not has_blocks(source[0]):
         return
-    course, repository = _course(Path(app.srcdir))
     blocks = parse_lesson(source[0], f"{page}.md")
     source[0] = page_source(blocks, page, course, repository)
     # A page shows its exercises, and the output of the grader's instruments.

@@ -137,7 +137,7 @@ def refused_call(frames: Iterable[FrameType]) -> tuple[JitParts, tuple[Any, ...]
             names = frame.f_locals
             return _parts(names["fun"], names["ji"]), names["args"], names["kwargs"]
     # The first holds a wrapper of JAX's. For vmap and grad, a later one holds the function.
-    calls = [f.f_locals for f in frames[:3] if {"fun", "args", "kwargs"} <= f.f_locals.keys()]
+    calls = [f.f_locals for f in frames[:4] if {"fun", "args", "kwargs"} <= f.f_locals.keys()]
     names = calls[-1]
     return JitParts(names["fun"], (), ()), tuple(names["args"]), names["kwargs"]
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -77,11 +78,12 @@ def abstract_type(abstract: Any) -> ArrayType:
     return ArrayType(dtype, shape, bool(getattr(abstract, "weak_type", False)))
 
 
+def key_path(path: Any) -> str:
+    return re.sub(r"<flat index (\d+)>", r"\1", jax.tree_util.keystr(path))
+
+
 def leaves_by_path(name: str, tree: Any) -> dict[str, Any]:
-    return {
-        name + jax.tree_util.keystr(path): leaf
-        for path, leaf in jax.tree_util.tree_leaves_with_path(tree)
-    }
+    return {name + key_path(path): leaf for path, leaf in jax.tree_util.tree_leaves_with_path(tree)}
 
 
 def positional_names(function: Callable[..., Any], how_many: int) -> list[str]:

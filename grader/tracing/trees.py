@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import jax
 
-from grader.tracing.signature import array_type
+from grader.tracing.signature import array_type, key_path
 from grader.words import count, safe_repr
 
 
@@ -41,7 +41,7 @@ def _node(value: Any, key: str, path: str) -> TreeNode:
         return _leaf(value, key, path)
     if value is None:
         return TreeNode("empty", key, path, "None", "no leaf")
-    steps = [jax.tree_util.keystr(child_path) for child_path, _ in pairs]
+    steps = [key_path(child_path) for child_path, _ in pairs]
     children = [_node(child, s, path + s) for s, (_, child) in zip(steps, pairs, strict=True)]
     is_plain = isinstance(value, (dict, list, tuple)) or node_data[1] in (None, ())
     return TreeNode(

@@ -103,7 +103,7 @@ def works_under_grad(gradient: Callable[..., Any], *, argument: int = 0) -> Rule
                 return raised_problem(called.raised, "Under jax.grad", trial.answer)
             if difference := trial.compare(called.value, expected, case, dtypes=False):
                 public = case in trial.exercise.examples
-                which = cases.as_call(trial.task.id, case) if public else cases.sort_of(case)
+                which = trial.example(case) if public else cases.sort_of(case)
                 told = difference.told if public else difference.withheld
                 return trial.problem(
                     f"{context}, for {which}, {told}.",

@@ -16,8 +16,8 @@ _FIXES = {
     "shape": "pad it to one size, or to a few bucket sizes, and mask the padding.",
     "dtype": "give it the same dtype on every call, for example with `jnp.asarray(value, dtype)`.",
     "weak type": (
-        "a Python number is weakly typed, and a computed value usually is not. Start it with an "
-        "explicit dtype, as in `jnp.zeros((), jnp.float32)`."
+        "a Python number is weakly typed, and an array usually is not. Pass the same sort each "
+        "time. For loop state, start with an explicit dtype: `jnp.zeros((), jnp.float32)`."
     ),
     "structure": (
         "keep the same containers, keys and metadata on every call. Start with zeros in place of "
