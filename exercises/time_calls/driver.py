@@ -3,6 +3,7 @@
 from types import ModuleType
 from typing import Any
 
+import jax
 import numpy as np
 
 
@@ -36,6 +37,10 @@ class Device:
 class Pending:
     def __init__(self, device: Device, ready_at: float) -> None:
         self._device, self._ready_at = device, ready_at
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:  # An answer may pick out the leaves that are a jax.Array.
+        return jax.Array
 
     def is_ready(self) -> bool:
         return self._device.now >= self._ready_at

@@ -5,7 +5,8 @@ import numpy as np
 def time_calls(function, args, repeats, clock):
     def time_when_ready(tree):
         for leaf in jax.tree.leaves(tree):
-            leaf.block_until_ready()
+            if isinstance(leaf, jax.Array):
+                leaf.block_until_ready()
         return clock()
 
     stamps = [time_when_ready(args)]
