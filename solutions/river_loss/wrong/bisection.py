@@ -1,0 +1,36 @@
+# fails: depth_gradient
+import jax
+import jax.numpy as jnp
+from jax.scipy import stats
+
+
+def simulate_flow(params, rain):
+    def one_day(store, fallen):
+        store = store + fallen
+        held = jnp.minimum(store, params["capacity"])
+        drained = params["drain"] * held
+        return held - drained, store - held + drained
+
+    return jax.lax.scan(one_day, 0.0, rain)[1]
+
+
+def river_depth(flow):
+    def halve(_, ends):
+        low, high = ends
+        middle = (low + high) / 2
+        shallow = middle + middle**5 < flow
+        return jnp.where(shallow, middle, low), jnp.where(shallow, high, middle)
+
+    return jax.lax.fori_loop(0, 30, halve, (jnp.zeros_like(flow), jnp.full_like(flow, 3.0)))[0]
+
+
+def misfit(depth, gauge, noise):
+    seen = ~jnp.isnan(gauge)
+    errors = jnp.where(seen, gauge, 0.0) - depth
+    return -jnp.where(seen, stats.t.logpdf(errors, df=4, scale=noise), 0.0).sum()
+
+
+@jax.jit
+def river_loss(params, rain, gauge):
+    depth = river_depth(simulate_flow(params, rain))
+    return misfit(depth, gauge, params["noise"])
