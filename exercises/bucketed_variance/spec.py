@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.spec import (
+    Case,
+    Exercise,
+    compiles_at_most,
+    custom_rule,
+    runs_under_jit,
+)
+
+
+def burst(rng: np.random.Generator, length: int) -> Case:
+    readings = rng.integers(8, 80, length).astype("float32") / 8
+    readings[1::5] = 0
+    return Case(readings).named(f"a burst of length {length}, in which a reading may be 0")
+
+
+def draw(rng: np.random.Generator) -> Iterator[Case]:
+    for length in (1, 17, 1024):
+        yield burst(rng, length)
+
+
+def many_lengths(rng: np.random.Generator) -> Iterator[Case]:
+    for length in (2, 7, 16, 17, 33, 64, 65, 100, 129, 200, 256, 257, 400, 513, 800, 1024):
+        yield burst(rng, length)
+
+
+def within_limit(entries: int, x: np.ndarray) -> str | None:
+    limit = max(16, 4 * len(x))
+    if entries <= limit:
+        return None
+    return (
+        f"For {len(x)} readings, your jitted code was given an array of {entries:,} entries. "
+        f"The limit is {limit}."
+    )
+
+
+def settles(compiled: list[bool], x: np.ndarray) -> str | None:
+    if not all(compiled):
+        return None
+    return f"{len(compiled)} bursts of nearly the same length each made JAX compile something."
+
+
+exercise = Exercise(
+    oracle=lambda x: np.var(x, dtype="float64"),
+    examples=[Case(np.array([1, 3, 5, 7], "float32"))],
+    hidden=draw,
+    host=[0],
+    rules=[
+        runs_under_jit(),
+        compiles_at_most(4, many_lengths),
+        custom_rule(
+            "largest_traced",
+            "short bursts stay cheap",
+            verdict=within_limit,
+            calls=lambda rng: [burst(rng, 3), burst(rng, 17), burst(rng, 65)],
+            advice="pad to the smallest of four sizes that holds the burst.",
+        ),
+        custom_rule(
+            "which_calls_compile",
+            "nothing else compiles for each new length",
+            verdict=settles,
+            calls=lambda rng: [burst(rng, 700)],
+            advice="pad with NumPy. Outside a jit, each jnp operation compiles for each new shape.",
+        ),
+    ],
+)

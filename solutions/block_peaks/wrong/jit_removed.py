@@ -1,0 +1,8 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+
+
+def block_peaks(x, *, block):
+    count = int(jnp.ceil(len(x) / block))
+    padded = jnp.pad(x, (0, count * block - len(x)), constant_values=-jnp.inf)
+    return padded.reshape(count, block).max(axis=1)

@@ -1,0 +1,10 @@
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def fade_in(signal, length):
+    def quieten(i, signal):
+        return signal.at[i].multiply(i / length)
+
+    return jax.lax.fori_loop(0, jnp.minimum(length, len(signal)), quieten, signal)

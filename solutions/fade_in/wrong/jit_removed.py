@@ -1,0 +1,7 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+
+
+def fade_in(signal, length):
+    i = jnp.arange(len(signal))
+    return signal * jnp.where(i < length, i / length, 1)

@@ -1,0 +1,11 @@
+# fails: examples
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+
+
+@partial(jax.jit, static_argnames="size")
+def masked_gather_filled(x, coords, coords_mask, fill_value, *, size):
+    (chosen,) = jnp.nonzero(coords_mask, size=size, fill_value=fill_value)
+    return x[coords[chosen, 0], coords[chosen, 1]]
