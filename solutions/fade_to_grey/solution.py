@@ -1,0 +1,11 @@
+"""One function, jitted once, gets `amount` as a tracer. So the cap must be an array operation."""
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def fade_to_grey(image, amount):
+    amount = jnp.minimum(amount, 1.0)
+    grey = jnp.mean(image, axis=-1, keepdims=True)
+    return image + amount * (grey - image)

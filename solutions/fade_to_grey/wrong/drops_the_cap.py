@@ -1,0 +1,9 @@
+# fails: hidden_cases
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def fade_to_grey(image, amount):
+    grey = jnp.mean(image, axis=-1, keepdims=True)
+    return image + amount * (grey - image)

@@ -1,0 +1,8 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+
+
+def normalise_and_log(signal):
+    peak = jnp.max(jnp.abs(signal))
+    print("peak:", peak)
+    return signal / peak

@@ -1,0 +1,10 @@
+# fails: prints_each_peak
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def normalise_and_log(signal):
+    peak = jnp.max(jnp.abs(signal))
+    print("peak:", peak)
+    return signal / peak

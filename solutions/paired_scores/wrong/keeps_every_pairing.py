@@ -1,0 +1,7 @@
+# fails: stays_small
+import jax
+
+
+@jax.jit
+def paired_scores(queries, documents, weights):
+    return weights * (queries @ documents.T).diagonal()

@@ -1,0 +1,8 @@
+# fails: does_not_unroll
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def paired_scores(queries, documents, weights):
+    return weights * jnp.stack([queries[i] @ documents[i] for i in range(len(queries))])

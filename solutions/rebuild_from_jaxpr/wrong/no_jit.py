@@ -1,0 +1,7 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+
+
+def rebuild_from_jaxpr(scores, weights):
+    best = jnp.max(scores, axis=1, keepdims=True)
+    return jnp.mean((best - scores) * weights, axis=1)

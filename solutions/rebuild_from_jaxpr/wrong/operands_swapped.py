@@ -1,0 +1,9 @@
+# fails: examples
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def rebuild_from_jaxpr(scores, weights):
+    best = jnp.max(scores, axis=1, keepdims=True)
+    return jnp.mean((scores - best) * weights, axis=1)

@@ -1,0 +1,6 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+
+
+def rms_level(samples):
+    return jnp.sqrt(jnp.mean(samples**2))
