@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.spec import (
+    Case,
+    Exercise,
+    custom_rule,
+    no_host_callback,
+    reuses_compilation,
+    runs_under_jit,
+    works_inside_jit,
+)
+
+
+def downsampled(values: np.ndarray, start: float, rate: int, new_rate: int) -> dict[str, Any]:
+    factor = rate // new_rate
+    times = start + np.arange(len(values)) / rate
+    means = [values[i : i + factor].mean() for i in range(0, len(values), factor)]
+    return {"values": np.array(means), "start": times[:factor].mean(), "rate": new_rate}
+
+
+def draw(rng: np.random.Generator) -> Iterator[Case]:
+    for rate, new_rate in ((12, 4), (12, 2), (12, 2)):
+        values = rng.integers(-40, 41, 36).astype("float32") / 8
+        case = Case(values, np.float32(rng.uniform(0, 9)), rate, new_rate)
+        yield case.named(f"a rate of {rate} lowered to {new_rate}")
+
+
+def is_new(seen: dict[str, bool], *args: Any) -> str | None:
+    if not seen["is_series"]:
+        return "The result is not an instance of the given Series."
+    if not seen["plain_rate"]:
+        return "The result's rate is metadata, but it is not a Python int."
+    return None if seen["untouched"] else "The caller's series was changed."
+
+
+exercise = Exercise(
+    oracle=downsampled,
+    examples=[Case(np.float32([1, 3, 5, 9]), np.float32(10), 4, 2)],
+    hidden=draw,
+    static=[2, 3],
+    rules=[
+        runs_under_jit(),
+        reuses_compilation(),
+        works_inside_jit(),
+        no_host_callback(),
+        custom_rule(
+            "returns_a_new_series",
+            "returns a new Series",
+            verdict=is_new,
+            advice="build the result with Series(values, start, new_rate), with new_rate static.",
+        ),
+    ],
+)

@@ -1,0 +1,12 @@
+"""The depth comes from a shape, so `math` can have it. The temperature is traced: it needs jnp."""
+
+import math
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def attention_scores(queries, keys, log_temperature):
+    depth = queries.shape[-1]
+    return queries @ keys.T / (math.sqrt(depth) * jnp.exp(log_temperature))

@@ -1,0 +1,12 @@
+# fails: rejects_bad_lengths
+import math
+
+import jax
+
+
+@jax.jit
+def flat_thumbnails(pixels):
+    side = math.isqrt(pixels.shape[-1])
+    if side * side != pixels.shape[-1]:
+        raise ValueError("not a square")
+    return pixels.reshape(*pixels.shape[:-1], side // 2, 2, side // 2, 2).mean(axis=(-3, -1))

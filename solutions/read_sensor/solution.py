@@ -1,0 +1,12 @@
+"""`switch` runs one branch only. It would clamp a negative status to 0, so that is moved first."""
+
+import jax
+import jax.numpy as jnp
+from grader.given.read_sensor import robust_mean
+from jax import lax
+
+
+@jax.jit
+def read_sensor(status, samples, last):
+    index = jnp.where(status < 0, 2, status)
+    return lax.switch(index, [jnp.mean, robust_mean, lambda _: last], samples)
