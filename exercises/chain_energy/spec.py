@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.spec import Case, Exercise, custom_rule, uses_given, works_inside_jit, works_under_grad
+
+
+def energy(positions: np.ndarray) -> float:
+    beads = positions.tolist()
+    return sum((beads[i] - beads[i - 1] - 1) ** 4 for i in range(1, len(beads))) / 4
+
+
+def gradient(positions: np.ndarray) -> np.ndarray:
+    nudges = 1e-5 * np.eye(len(positions))
+    return np.array([energy(positions + n) - energy(positions - n) for n in nudges]) / 2e-5
+
+
+def draw(rng: np.random.Generator) -> Iterator[Case]:
+    for _ in range(2):
+        links = rng.uniform(1.5, 2.5, 6) * rng.permutation([1, 1, 1, 1, 0.1, 0.1])
+        yield Case(np.cumsum(links).astype("float32")).named("stretched and squeezed links")
+
+
+def only_once(counts: list[int], positions: np.ndarray) -> str | None:
+    for count, how in zip(counts, ("without jit", "under jit"), strict=True):
+        if count > 1:
+            return f"One call of jax.value_and_grad, {how}, ran `simulate` {count} times."
+    return None
+
+
+exercise = Exercise(
+    oracle=energy,
+    examples=[Case(np.float32([0, 1, 3]))],
+    hidden=draw,
+    rules=[
+        uses_given("simulate"),
+        works_inside_jit(),
+        works_under_grad(gradient),
+        custom_rule(
+            "simulates_once",
+            "runs the simulation only once",
+            verdict=only_once,
+            calls=draw,
+            advice="in your derivative rule, take the energy and the forces from one callback.",
+        ),
+    ],
+)

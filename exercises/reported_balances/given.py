@@ -1,0 +1,6 @@
+reports = []
+
+
+def report_overdraft(day, balance):
+    """Tell the bank that this day ended with this balance."""
+    reports.append((int(day), float(balance)))

@@ -1,0 +1,8 @@
+# fails: hidden_cases
+import jax
+
+
+@jax.jit
+def cell_hash(cells):
+    x, y = cells.T
+    return (73_856_093 % 10_007 * x + 19_349_663 % 10_007 * y) % 10_007

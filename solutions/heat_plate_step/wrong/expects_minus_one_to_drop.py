@@ -1,0 +1,10 @@
+# fails: hidden_cases
+import jax
+
+
+@jax.jit
+def heat_plate_step(plate, heaters, power):
+    mean = (plate[:-2, 1:-1] + plate[2:, 1:-1] + plate[1:-1, :-2] + plate[1:-1, 2:]) / 4
+    new = plate.at[1:-1, 1:-1].set(mean)
+    rows, cols = heaters.T
+    return new.at[rows, cols].set(new[rows, cols] + power, mode="drop")

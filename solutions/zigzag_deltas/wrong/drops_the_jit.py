@@ -1,0 +1,7 @@
+# fails: runs_under_jit
+import jax.numpy as jnp
+from grader.given.zigzag_deltas import zigzag_order
+
+
+def zigzag_deltas(block):
+    return jnp.diff(block.ravel()[zigzag_order(*block.shape)])
