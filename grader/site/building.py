@@ -34,7 +34,10 @@ def build_site(course: Course, out: Path | None = None) -> Path:
         site,
         noconfig=True,
         path_config=str(course.root / "_config.yml"),
-        confoverrides={"external_toc_path": (course.root / "_toc.yml").as_posix()},
+        confoverrides={
+            "external_toc_path": (course.root / "_toc.yml").as_posix(),
+            "latex_individualpages": False,
+        },
         warningiserror=True,
         keep_going=True,
         jobs=min(os.cpu_count() or 1, 4) if sys.platform == "linux" else 1,

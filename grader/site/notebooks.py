@@ -11,7 +11,7 @@ from grader.course.repository import Repository, find_repository
 from grader.course.tasks import Task
 from grader.site.blocks import Block, Code, ExerciseBlock, Note, Prose, Question, parse_lesson
 
-_PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([^)\s:]+)\.md(#[^)\s]*)?\)")
+_PAGE_LINK = re.compile(r"\[((?:[^][]|\[[^][]*\])*)\]\(([^)\s:]+)\.md(#[^)\s]*)?\)")
 _SET_UP = """\
 # Set-up. This installs the course if it is missing, as on Colab, and upgrades nothing.
 import importlib.metadata
@@ -53,8 +53,16 @@ def course_notebooks(course: Course, *, numbered_only: bool = False) -> dict[str
         wanted = lesson.number or lesson.exercises or not numbered_only
         if wanted and has_blocks(text):
             blocks = parse_lesson(text, lesson.path)
-            notebooks[site_path(lesson.page)] = _Writer(course, lesson, repository).write(blocks)
+            if has_notebook(blocks):
+                writer = _Writer(course, lesson, repository)
+                notebooks[site_path(lesson.page)] = writer.write(blocks)
     return notebooks
+
+
+def has_notebook(blocks: Sequence[Block]) -> bool:
+    """Not a page whose only cells are hidden claims."""
+    code = (block for block in blocks if not isinstance(block, (Prose, Note)))
+    return any(not getattr(block, "is_claim", False) for block in code)
 
 
 def has_blocks(text: str) -> bool:
@@ -136,7 +144,9 @@ class _Writer:
         """To the published page if there is one. A notebook may travel alone, so else no link."""
         page = posixpath.normpath(posixpath.join(posixpath.dirname(self._lesson.page), link[2]))
         site = self._repository and self._repository.site
-        return f"[{link[1]}]({site}{page}.html{link[3] or ''})" if site else link[1]
+        titles = (lesson.title for lesson in self._course.lessons if lesson.page == page)
+        text = link[1] or next(titles, page)
+        return f"[{text}]({site}{page}.html{link[3] or ''})" if site else text
 
 
 def _fold(summary: str, text: str) -> str:

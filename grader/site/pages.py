@@ -12,7 +12,7 @@ from grader.notebook.extension import STRICT_VARIABLE
 from grader.report.html import prose
 from grader.report.links import SITE_VARIABLE
 from grader.site.blocks import Block, Code, ExerciseBlock, Note, Prose, Question
-from grader.site.notebooks import site_path
+from grader.site.notebooks import has_notebook, site_path
 
 _FRONT_MATTER = "---\nfile_format: mystnb\nkernelspec:\n  name: python3\n---"
 _FENCE = "`" * 7
@@ -59,7 +59,8 @@ def page_source(
                     raise CourseError(f"{page}.md shows {name}, which is not in exercises/.")
                 parts += _exercise(course.tasks[name])
     title, _, rest = parts[0].partition("\n")
-    parts[:1] = [title, _cell(_set_up(page), hidden=True), _toolbar(page, repository), rest]
+    toolbar = _toolbar(page, repository) if has_notebook(blocks) else ""
+    parts[:1] = [title, _cell(_set_up(page), hidden=True), toolbar, rest]
     return "\n\n".join([_FRONT_MATTER, *parts]) + "\n"
 
 

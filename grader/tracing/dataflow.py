@@ -24,6 +24,7 @@ _REARRANGING = _NO_WORK.union(
     {"reshape", "squeeze", "expand_dims", "broadcast_in_dim", "transpose", "rev", "tile"},
     {"slice", "split", "unstack", "stack", "concatenate", "pad"},
 )
+_WRITES_A_REF = frozenset({"swap", "addupdate"})
 # These only rearrange when the operands that say where are constants.
 _POSITION_OPERANDS = {
     "dynamic_slice": slice(1, None),
@@ -84,6 +85,9 @@ def _follow(jaxpr: Any, inputs: Sequence[Origin], inside: bool, caller: Any) -> 
         else:
             results = [_outside_jit(equation, operands, site)] * len(equation.outvars)
         origins.update(zip(equation.outvars, results, strict=True))
+        if equation.primitive.name in _WRITES_A_REF:
+            worked = replace(_join(operands), jit_worked=True)
+            origins[equation.invars[0]] = worked if own else _outside_jit(equation, operands, site)
     return [read(atom) for atom in jaxpr.outvars]
 
 

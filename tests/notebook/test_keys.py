@@ -1,17 +1,26 @@
 """A question's key cannot be wrong: each kind of check passes one answer and refuses the other."""
 
+import sys
+
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from grader.site.keys import check_key
 
-SET_UP = "import jax\ndef f(x, n):\n    print('traced')\n    size = x.ndim\n    return x * n\ng = jax.jit(f)\n"
+SET_UP = """
+import jax
+@jax.jit
+def g(x, n):
+    print("traced")
+    size = x.ndim
+    return x * n
+"""
 
 
 @pytest.fixture(autouse=True)
 def shell(monkeypatch, tmp_path):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    monkeypatch.setitem(__import__("sys").modules, "__main__", __import__("__main__"))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # IPython replaces it.
     shell = InteractiveShell.instance()
     yield
     shell.history_manager.end_session()

@@ -121,7 +121,7 @@ HEALTHY = {
     "a value that is only printed": "logged(x); globals()['STEP'] = 1; logged(x)",
     "a seeded generator made in the trace": "seeded(x); seeded(x)",
     "a global set to an equal value": "scaled(x); globals()['RATE'] = float('2'); scaled(x)",
-    "a factory used twice": "for by in (2.0, 3.0): jax.jit(partial(lambda v, by: v * by, by=by))(x)",
+    "a factory used twice": "for by in (2, 3): jax.jit(partial(lambda v, by: v * by, by=by))(x)",
     "a long loop that records nothing": "jax.jit(lambda v: v * sum(i for i in range(999)))(x)",
     "eager operations on many shapes": "for n in range(1, 7): jnp.cumsum(jnp.ones(n)).sum()",
 }

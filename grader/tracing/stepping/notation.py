@@ -1,6 +1,7 @@
 """Short text for values and equations."""
 
 import inspect
+import re
 import string
 from collections.abc import Iterator
 from typing import Any
@@ -43,9 +44,7 @@ class Notation:
             else f"({self.binder(atom)} from outside)"
             for atom in equation.inputs
         ]
-        told = [
-            f"{k}={safe_repr(equation.params[k], 24)}" for k in _TELLING if k in equation.params
-        ]
+        told = [f"{k}={_parameter(equation.params[k])}" for k in _TELLING if k in equation.params]
         options = f"[{' '.join(told)}]".replace("'", "") if told else ""
         outputs = " ".join(map(self.binder, equation.outputs))
         return shorten(f"{outputs} = {equation.primitive}{options} {' '.join(inputs)}".strip(), 300)
@@ -78,6 +77,10 @@ def static_text(value: Any) -> str:
     if type(value).__repr__ is object.__repr__:
         return f"a {type(value).__name__} object"
     return safe_repr(value, 60)
+
+
+def _parameter(value: Any) -> str:
+    return shorten(re.sub(r"np\.int\d+\((-?\d+)\)", r"\1", safe_repr(value, 200)), 24)
 
 
 def _letters(number: int) -> str:
