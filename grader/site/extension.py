@@ -20,6 +20,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _configure)
+    app.connect("env-before-read-docs", _allow_parallel_reading)
     app.connect("source-read", _expand)
     app.connect("doctree-read", _hide_magic)
     app.connect("html-page-context", _drop_unused_scripts, priority=900)
@@ -32,6 +33,12 @@ def _configure(app: Sphinx, config: Any) -> None:
     config.html_static_path.append(str(Path(__file__).parent / "static"))
     config.html_copy_source = False  # A page's source holds its claims and its keys.
     config.html_theme_options |= {"use_download_button": False, "launch_buttons": {}}
+
+
+def _allow_parallel_reading(app: Sphinx, *_: object) -> None:
+    """These two keep no state while pages are read, but do not say so."""
+    for name in {"sphinx_multitoc_numbering", "sphinx_jupyterbook_latex"} & app.extensions.keys():
+        app.extensions[name].parallel_read_safe = True
 
 
 @functools.cache
