@@ -54,3 +54,6 @@ def verify(
         faulty += bool(faults)
     terminal.line(f"{len(tasks) - faulty} of {count(len(tasks), 'exercise')} verified.")
     return 1 if faulty else 0
+
+
+COMMANDS = (verify,)

@@ -4,6 +4,7 @@ import difflib
 from functools import cached_property
 from pathlib import Path
 
+from grader.course.documents import parse_mapping, read_text
 from grader.course.lessons import Lesson, read_lessons
 from grader.course.tasks import Task, read_task
 from grader.errors import RequestError
@@ -14,6 +15,12 @@ _PACKAGE = Path(__file__).parents[1]
 class Course:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
+
+    @cached_property
+    def title(self) -> str:
+        path = self.root / "_config.yml"
+        settings = parse_mapping(read_text(path), path) if path.exists() else {}
+        return str(settings.get("title") or self.root.name)
 
     @cached_property
     def lessons(self) -> list[Lesson]:

@@ -10,8 +10,8 @@ from grader.errors import CourseError, RunnerError
 from grader.judge.cases import Case
 from grader.judge.course_code import names_defined, raise_if_at_fault
 from grader.judge.exercise import Exercise, load_exercise
-from grader.judge.mishaps import raised_problem, stopped_problem
-from grader.judge.results import Check, Report, Result
+from grader.judge.mishaps import private_problem, raised_problem, stopped_problem
+from grader.judge.results import Check, Report, Result, Status
 from grader.judge.trial import Refuted, Trial, hidden_cases
 from grader.runner import limits
 from grader.runner.messages import Loaded, Piece
@@ -43,11 +43,53 @@ class Judge:
         ready, note = self._runner.describe(), self._runner.backend_note
         return Report(ready.jax, ready.backend, ready.device, note, seed, graded)
 
-    def grade(self, answer: Answer, task: Task, seed: int, until: Until | None = None) -> Result:
-        """`until(check)` ends the grading after that check, for a caller that needs no more."""
+    def grade(
+        self,
+        answer: Answer,
+        task: Task,
+        seed: int,
+        until: Until | None = None,
+        private: Sequence[Case] = (),
+    ) -> Result:
+        """`until(check)` ends the grading after that check, for a caller that needs no more.
+
+        `private` cases count among the hidden ones, but the result tells nothing about them.
+        """
         exercise = load_exercise(task)
         hidden = hidden_cases(task, exercise, seed)
-        return self.grade_on(answer, task, exercise, hidden, seed, until)
+        result = self.grade_on(answer, task, exercise, hidden, seed, until)
+        check = next(check for check in result.checks if check.name == "hidden_cases")
+        check.label = _hidden_label([*hidden, *private])
+        if private and check.status == "passed":
+            failure = self._try_private(answer, task, exercise, private, seed)
+            if failure:
+                result.status = failure
+                check.status, check.problem = "failed", private_problem(failure, self._timeout)
+                for rule in result.checks[result.checks.index(check) + 1 :]:
+                    rule.status, rule.problem = "skipped", None
+        return result
+
+    def _try_private(
+        self, answer: Answer, task: Task, exercise: Exercise, cases: Sequence[Case], seed: int
+    ) -> Status | None:
+        """How the answer failed, if it did.
+
+        The cases get a worker of their own, and none of its words are kept. In a shared one, an
+        answer could remember an input and quote it when a rule makes it fail.
+        """
+        with self._runner.session() as session:
+            trial = Trial(task, exercise, answer, session, seed)
+            session.allow(self._timeout)
+            try:
+                problem = self._load(trial, session, Result(task, answer.origin, "failed", []))
+                return "failed" if problem or any(map(trial.observe, cases)) else None
+            except Stopped as stop:
+                return _status_after(stop)
+            except (CourseError, RunnerError) as error:
+                raise type(error)(
+                    f"{task.id} could not be judged on a private case. To see why, run "
+                    "`grader verify` on the assignment's file."
+                ) from None
 
     def grade_on(
         self,
@@ -97,7 +139,7 @@ class Judge:
                 running.status, running.problem = "failed", problem
             else:
                 _fail_to_load(result, problem)
-            result.status = "timeout" if stop.cause == "timeout" else "crashed"
+            result.status = _status_after(stop)
         if all(check.status == "passed" for check in result.checks):
             result.status = "passed"
         # What it printed for hidden cases would give their inputs away.
@@ -147,12 +189,19 @@ def _checks(exercise: Exercise, hidden: list[Case]) -> list[Check]:
     values = _EXAMPLES_SHARE + _HIDDEN_SHARE
     scale = 1 if exercise.rules else 1 / values
     examples = count(len(exercise.examples), "example")
-    hidden_label = f"right values on {count(len(hidden), 'hidden case')}"
     return [
         Check("examples", f"right values on {examples}", _EXAMPLES_SHARE * scale),
-        Check("hidden_cases", hidden_label, _HIDDEN_SHARE * scale, hidden=True),
+        Check("hidden_cases", _hidden_label(hidden), _HIDDEN_SHARE * scale, hidden=True),
         *(Check(r.name, r.label, (1 - values) / len(exercise.rules)) for r in exercise.rules),
     ]
+
+
+def _hidden_label(cases: Sequence[Case]) -> str:
+    return f"right values on {count(len(cases), 'hidden case')}"
+
+
+def _status_after(stop: Stopped) -> Status:
+    return "timeout" if stop.cause == "timeout" else "crashed"
 
 
 def _steps(

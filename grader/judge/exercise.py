@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -77,10 +78,13 @@ def require_plain(tree: Any, subject: str) -> None:
             )
 
 
+def blaming_the_spec(task: Task) -> AbstractContextManager[None]:
+    return blaming(task.folder / "spec.py")
+
+
 @contextmanager
-def blaming_the_spec(task: Task) -> Iterator[None]:
-    """Whatever a spec's own code raises is the course's fault, not the learner's."""
-    path = task.folder / "spec.py"
+def blaming(path: Path) -> Iterator[None]:
+    """Whatever the course's own code raises is the course's fault, not the learner's."""
     try:
         yield
     except CourseError:
@@ -91,21 +95,28 @@ def blaming_the_spec(task: Task) -> Iterator[None]:
         raise CourseError(f"{path}{line}: {type(error).__name__}: {error}") from None
 
 
+def run_file(path: Path, source: str) -> dict[str, Any]:
+    namespace: dict[str, Any] = {"__name__": "spec", "__file__": str(path)}
+    with blaming(path):
+        exec(compile(source, str(path), "exec", dont_inherit=True), namespace)
+    return namespace
+
+
 def load_exercise(task: Task) -> Exercise:
     path = task.folder / "spec.py"
-    namespace: dict[str, Any] = {"__name__": "spec", "__file__": str(path)}
-    with blaming_the_spec(task):
-        exec(compile(read_text(path), str(path), "exec", dont_inherit=True), namespace)
+    namespace = run_file(path, read_text(path))
     if not isinstance(namespace.get("exercise"), Exercise):
         raise CourseError(f"{path} must end with `exercise = Exercise(...)`.")
     return namespace["exercise"]
 
 
-def draw_cases(task: Task, draw: Draw, seed: int, stream: str) -> list[Case]:
+def draw_cases(
+    task: Task, draw: Draw, seed: int, stream: str, written_in: Path | None = None
+) -> list[Case]:
     """The same cases for the same seed, exercise and stream, whatever else is being graded."""
     rng = np.random.default_rng([seed, zlib.crc32(f"{task.id}/{stream}".encode())])
-    with blaming_the_spec(task):
-        cases = list(draw(rng))
+    with blaming(written_in) if written_in else blaming_the_spec(task):
+        cases = list(draw(rng) or ())
         if not cases or not all(isinstance(case, Case) for case in cases):
             raise ValueError("a function that draws cases must yield at least one Case")
         for case in cases:

@@ -2,6 +2,7 @@
 
 import signal
 
+from grader.judge.results import Status
 from grader.runner import limits
 from grader.runner.messages import Raised
 from grader.runner.session import Stopped
@@ -58,6 +59,18 @@ def stopped_problem(stop: Stopped, timeout: float, answer: Answer) -> Problem:
         "Your code ended its own process before it returned.",
         "remove calls such as os._exit(); return the result instead.",
         location,
+    )
+
+
+def private_problem(status: Status, timeout: float) -> Problem:
+    """No line, type or text of the answer's: it could choose any of them to spell out its input."""
+    what = {
+        "timeout": f"was still running after {timeout:g} seconds",
+        "crashed": "crashed or ran out of memory",
+    }.get(status, "gave a wrong result or raised an error")
+    return Problem(
+        f"On one of your instructor's private cases, your code {what}.",
+        "read the task again for inputs that it allows and that you have not tried.",
     )
 
 

@@ -1,0 +1,77 @@
+"""What a class is set: which exercises, their points, and the instructor's secrets."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from grader.course.assignment_file import read_assignment_file
+from grader.course.catalog import Course
+from grader.course.tasks import Task
+from grader.errors import CourseError, RequestError
+from grader.judge.cases import Case
+from grader.judge.private_cases import PrivateCases, read_private_cases
+from grader.runner import wire
+
+
+@dataclass(frozen=True)
+class Assignment:
+    title: str
+    tasks: list[Task]  # with the assignment's points
+    seed: int | None = field(default=None, repr=False)
+    files: tuple[Path, ...] = ()  # all of them secret
+    private: PrivateCases | None = field(default=None, repr=False)
+
+    def private_cases(self, task: Task, seed: int) -> list[Case]:
+        return self.private.draw(task, seed) if self.private else []
+
+    def fingerprint(self, task: Task) -> str:
+        """Changes with anything in the course that can change a verdict on `task`."""
+        # The cases too, because their code may read them from a file.
+        drawn = [(case.args, case.kwargs) for case in self.private_cases(task, 0)]
+        code = self.private.code_for(task) if self.private else ""
+        parts = [task.requires, sorted(_deciding_files(task)), code, wire.encode(drawn)]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def read_assignment(path: Path, course: Course) -> Assignment:
+    stated = read_assignment_file(path, course)
+    tasks = [replace(course.task(name), points=points) for name, points in stated.points.items()]
+    if stated.private_cases is None:
+        return Assignment(stated.title, tasks, stated.seed, (path.resolve(),))
+    try:
+        private = read_private_cases(stated.private_cases, stated.points)
+        for task in tasks:  # A slip in the cases should stop a run before it starts.
+            private.draw(task, stated.seed or 0)
+    except CourseError as error:
+        raise RequestError(str(error)) from None
+    files = (path.resolve(), private.path.resolve())
+    return Assignment(stated.title, tasks, stated.seed, files, private)
+
+
+def whole_course(course: Course, ids: Iterable[str] = ()) -> Assignment:
+    """The exercises `ids`, or else all of them, with their own points and no secrets."""
+    tasks = [course.task(name) for name in dict.fromkeys(ids)] or list(course.tasks.values())
+    return Assignment(course.title, tasks)
+
+
+def _deciding_files(task: Task) -> Iterator[tuple[str, bytes]]:
+    """All in the exercise's folder but the statement, and the given code that this imports."""
+    waiting = [
+        path
+        for path in task.folder.rglob("*")
+        if path.is_file()
+        and path.name != "task.md"
+        and not any(p.startswith((".", "__pycache__")) for p in path.relative_to(task.folder).parts)
+    ]
+    seen = set(waiting)
+    while waiting:
+        path = waiting.pop()
+        content = path.read_bytes().replace(b"\r\n", b"\n")
+        yield path.relative_to(task.folder.parent).as_posix(), content
+        for name in re.findall(rb"grader\.given(?:\.| import )(\w+)", content):
+            given = task.folder.parent / name.decode() / "given.py"
+            if given not in seen and given.is_file():
+                seen.add(given)
+                waiting.append(given)
