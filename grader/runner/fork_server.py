@@ -17,9 +17,10 @@ import psutil
 
 from grader.runner import processes
 from grader.runner.child import worker
+from grader.runner.confinement.confinement import Confinement
 
 
-def serve(control: socket.socket) -> None:
+def serve(control: socket.socket, confinement: Confinement | None) -> None:
     # A process that detaches from its worker comes to this one, which can then end it.
     processes.prctl(processes.PR_SET_CHILD_SUBREAPER, 1)
     gc.freeze()
@@ -31,7 +32,7 @@ def serve(control: socket.socket) -> None:
                 return
             if request := json.loads(data):
                 scratch = request["scratch"]
-                reply = pid = _fork(control, descriptors, request)
+                reply = pid = _fork(control, descriptors, request, confinement)
             else:
                 reply = _end_descendants(pid)
             control.send(json.dumps(reply).encode())
@@ -43,7 +44,12 @@ def serve(control: socket.socket) -> None:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _fork(control: socket.socket, descriptors: list[int], request: dict[str, str]) -> int:
+def _fork(
+    control: socket.socket,
+    descriptors: list[int],
+    request: dict[str, str],
+    confinement: Confinement | None,
+) -> int:
     if (threads := len(os.listdir("/proc/self/task"))) != 1:
         sys.exit(f"cannot fork safely with {threads} threads")
     if pid := os.fork():
@@ -54,7 +60,8 @@ def _fork(control: socket.socket, descriptors: list[int], request: dict[str, str
         control.close()
         os.setsid()
         processes.prctl(processes.PR_SET_PDEATHSIG, signal.SIGKILL)
-        worker.serve(descriptors[0], descriptors[1], request["backend"], request["scratch"])
+        requests, replies = descriptors
+        worker.serve(requests, replies, request["backend"], request["scratch"], confinement)
     finally:
         os._exit(1)
 
@@ -75,5 +82,6 @@ def _end_descendants(worker_pid: int) -> int:
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    plan = json.loads(sys.stdin.read() or "null")
+    serve(socket.socket(fileno=int(sys.argv[1])), Confinement(**plan) if plan else None)
     os._exit(0)  # JAX's tidying at exit is slow, and there is nothing to tidy.

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Protocol
 
+from grader.runner.sandbox import Sandbox, without_secrets
+
 _MARK = "GRADER_WORKER"
 # Windows reports an access violation or a stack overflow as an exit code, not as a signal.
 _WINDOWS_FAULTS = (0xC0000005, 0xC00000FD)
@@ -34,15 +36,18 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def default_launcher() -> Launcher:
-    return ForkLauncher() if sys.platform == "linux" else SpawnLauncher()
+def default_launcher(sandbox: Sandbox | None = None) -> Launcher:
+    return ForkLauncher(sandbox) if sys.platform == "linux" else SpawnLauncher(sandbox)
 
 
-def _start(module: str, *arguments: str, mark: str, **options: Any) -> subprocess.Popen[bytes]:
+def _start(
+    module: str, *arguments: str, mark: str, sandbox: Sandbox | None, **options: Any
+) -> subprocess.Popen[bytes]:
+    inherited = without_secrets(os.environ) if sandbox else os.environ
     # A verdict must not depend on the JAX settings of the shell that asked for it.
     environment = {
         name: value
-        for name, value in os.environ.items()
+        for name, value in inherited.items()
         if not name.startswith("JAX_") or name == "JAX_PLATFORMS"
     }
     environment |= {
@@ -68,20 +73,24 @@ def _start(module: str, *arguments: str, mark: str, **options: Any) -> subproces
 
 
 class ForkLauncher:
-    def __init__(self) -> None:
+    def __init__(self, sandbox: Sandbox | None = None) -> None:
+        self._sandbox = sandbox
         self._start_server()
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the server
         self._mark, self._since, self._forked = uuid.uuid4().hex, time.time(), False
-        with theirs:
+        with theirs, tempfile.TemporaryFile("w+") as plan:
+            json.dump(self._sandbox and self._sandbox.plan(), plan)
+            plan.seek(0)
             self._server = _start(
                 "grader.runner.fork_server",
                 str(theirs.fileno()),
                 mark=self._mark,
+                sandbox=self._sandbox,
                 pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
+                stdin=plan,
                 stdout=subprocess.DEVNULL,
                 stderr=self._log,
             )
@@ -139,6 +148,11 @@ class ForkLauncher:
 
 
 class SpawnLauncher:
+    """Of a sandbox, it enforces only the bare environment."""
+
+    def __init__(self, sandbox: Sandbox | None = None) -> None:
+        self._sandbox = sandbox
+
     def launch(self, backend: str, scratch: str) -> Process:
         from grader.runner import processes
 
@@ -149,6 +163,7 @@ class SpawnLauncher:
             scratch,
             str(os.getpid()),
             mark=mark,
+            sandbox=self._sandbox,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

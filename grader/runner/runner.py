@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from grader.errors import RequestError, RunnerError
 from grader.runner.launchers import Launcher, default_launcher
+from grader.runner.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from grader.runner.messages import Ready
@@ -16,14 +17,22 @@ class Runner:
     """Create it early: JAX is imported in the background from then on.
 
     With `keep_warm`, the next worker starts as soon as one is used up, so that a later check
-    finds its backend already running.
+    finds its backend already running. With a `sandbox`, answers are confined as far as this
+    machine allows: `missing_protections()` says where that falls short.
     """
 
     def __init__(
-        self, backend: str = "auto", *, keep_warm: bool = False, launcher: Launcher | None = None
+        self,
+        backend: str = "auto",
+        *,
+        keep_warm: bool = False,
+        launcher: Launcher | None = None,
+        sandbox: Sandbox | None = None,
     ) -> None:
+        if launcher and sandbox:
+            raise ValueError("Give the sandbox to the launcher, which is what enforces it.")
         self._backend, self._keep_warm = backend, keep_warm
-        self._launcher = launcher or default_launcher()
+        self._launcher = launcher or default_launcher(sandbox)
         self._spare: Session | None = None
         self._ready: Ready | None = None
         self.backend_note = ""

@@ -3,10 +3,11 @@
 import faulthandler
 import os
 import shutil
+import signal
 import sys
 import threading
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jax
 import numpy as np
@@ -17,8 +18,17 @@ from grader.runner.messages import Ready
 from grader.tracing import compat
 from grader.words import shorten
 
+if TYPE_CHECKING:
+    from grader.runner.confinement.confinement import Confinement
 
-def serve(request_descriptor: int, reply_descriptor: int, backend: str, scratch: str) -> None:
+
+def serve(
+    request_descriptor: int,
+    reply_descriptor: int,
+    backend: str,
+    scratch: str,
+    confinement: "Confinement | None" = None,
+) -> None:
     requests, replies = os.fdopen(request_descriptor, "rb"), os.fdopen(reply_descriptor, "wb")
     null = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
@@ -35,7 +45,12 @@ def serve(request_descriptor: int, reply_descriptor: int, backend: str, scratch:
         replies.flush()
 
     try:
+        if confinement:
+            confinement.before_backend(backend, scratch)
+            processes.prctl(processes.PR_SET_PDEATHSIG, signal.SIGKILL)  # A new uid clears it.
         ready = _start_backend(backend)
+        if confinement:
+            confinement.before_answer(ready.backend)
     except Exception as error:
         reply(shorten(" ".join(str(error).split()) or "JAX could not start it", 200))
         wire.receive(requests)  # Stay until the reason has been read.

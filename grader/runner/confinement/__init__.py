@@ -1,0 +1,1 @@
+"""Put a forked worker in the sandbox. Linux only."""
