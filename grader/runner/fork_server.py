@@ -8,16 +8,17 @@ import contextlib
 import gc
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
+from pathlib import Path
 
 import psutil
 
 from grader.runner import processes
 from grader.runner.child import worker
 from grader.runner.confinement.confinement import Confinement
+from grader.runner.scratch import remove_folder
 
 
 def serve(control: socket.socket, confinement: Confinement | None) -> None:
@@ -41,7 +42,7 @@ def serve(control: socket.socket, confinement: Confinement | None) -> None:
     finally:
         _end_descendants(0)
         if scratch:  # A grader that was killed outright could not remove it.
-            shutil.rmtree(scratch, ignore_errors=True)
+            remove_folder(Path(scratch))
 
 
 def _fork(

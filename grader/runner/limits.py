@@ -10,3 +10,8 @@ PRINTED_CHARACTERS = 4000
 STARTUP_SECONDS = 180.0
 # In a worker's scratch folder: where it writes its stack when it hangs or crashes.
 STACK_FILE = "stack.txt"
+
+
+def longest_wait(timeout: float) -> float:
+    """Waiting for a core is not counted against `timeout`, but it cannot go on for ever."""
+    return 10 * timeout + 60

@@ -12,10 +12,10 @@ PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
 
 
-def family(pid: int) -> list[psutil.Process]:
+def family(pid: int, *, descendants: bool = True) -> list[psutil.Process]:
     try:
         process = psutil.Process(pid)
-        return [process, *process.children(recursive=True)]
+        return [process, *process.children(recursive=True)] if descendants else [process]
     except psutil.Error:
         return []
 
@@ -40,9 +40,9 @@ def kill_marked(variable: str, mark: str, since: float) -> None:
         time.sleep(0.01)
 
 
-def resident_bytes(pid: int) -> int:
+def resident_bytes(processes: Iterable[psutil.Process]) -> int:
     total = 0
-    for process in family(pid):
+    for process in processes:
         with contextlib.suppress(psutil.Error):
             total += process.memory_info().rss
     return total

@@ -1,25 +1,26 @@
 """A conversation with one worker, which ends in time whatever the worker does."""
 
 import contextlib
+import os
 import queue
-import re
-import shutil
-import tempfile
+import signal
+import sys
 import threading
 import time
-from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from grader.errors import RunnerError
 from grader.runner import limits, processes, wire
+from grader.runner.clock import Clock
 from grader.runner.launchers import Launcher
 from grader.runner.messages import Ready
+from grader.runner.scratch import Scratch
 from grader.tracing.places import Place
 
 Reply = TypeVar("Reply")
 Cause = Literal["timeout", "memory", "exit", "garbled"]
 _POLL_SECONDS = 0.2
-_STACK_LINE = re.compile(r'File "(.*)", line (\d+)')
+_STACK_SECONDS = 5
 
 
 class Stopped(Exception):
@@ -36,16 +37,16 @@ class BackendUnavailable(Exception):
 
 class Session:
     def __init__(self, launcher: Launcher, backend: str) -> None:
-        self._scratch = Path(tempfile.mkdtemp(prefix="grader-"))
+        self._scratch = Scratch()
         try:
-            self._process = launcher.launch(backend, str(self._scratch))
+            self._process = launcher.launch(backend, str(self._scratch.path))
         except BaseException:
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            self._scratch.remove()
             raise
         self._exit_code: int | None = None
         self._closed = False
         self._ready: Ready | None = None
-        self._deadline = 0.0
+        self._clock = Clock(0, [])
         self._memory = limits.ACCELERATOR_MEMORY_BYTES
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -71,7 +72,9 @@ class Session:
         return not processes.has_ended(self._process.pid)
 
     def allow(self, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
+        """From now. Neither the grader's own work nor a wait for a core counts."""
+        # Looking for descendants reads every process on the machine, and it has none yet.
+        self._clock = Clock(seconds, processes.family(self._process.pid, descendants=False))
 
     def ask(self, expected: type[Reply], probe: str, /, **arguments: Any) -> Reply:
         self._outbox.put(wire.pack((probe, arguments)))
@@ -96,10 +99,21 @@ class Session:
     def _enforce_limits(self) -> None:
         if not self.is_alive() and self._inbox.empty():
             raise self._stop("exit")  # Something that it forked still holds the pipe open.
-        if processes.resident_bytes(self._process.pid) > self._memory:
+        family = processes.family(self._process.pid)
+        if processes.resident_bytes(family) > self._memory:
             raise self._stop("memory")
-        if time.monotonic() > self._deadline:
+        if self._clock.has_run_out(family, _POLL_SECONDS) and self._inbox.empty():
+            self._ask_where_it_is()
             raise self._stop("timeout")
+
+    def _ask_where_it_is(self) -> None:
+        """On this signal the worker writes its stack and ends, even from inside XLA."""
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.kill(self._process.pid, signal.SIGUSR1)
+            deadline = time.monotonic() + _STACK_SECONDS
+            while self.is_alive() and time.monotonic() < deadline:
+                time.sleep(0.01)
 
     def _converse(self) -> None:
         requests, replies = self._process.requests, self._process.replies
@@ -117,14 +131,10 @@ class Session:
                     stream.close()
 
     def _stop(self, cause: Cause) -> Stopped:
-        try:
-            with (self._scratch / limits.STACK_FILE).open(errors="replace") as dump:
-                frames = _STACK_LINE.findall(dump.read(100_000))
-        except OSError:
-            frames = []
+        stack = [] if self._closed else self._scratch.stack()
         self.close()
         cause = "memory" if self._exit_code == limits.OUT_OF_MEMORY_EXIT else cause
-        return Stopped(cause, self._exit_code, [Place(file, int(line)) for file, line in frames])
+        return Stopped(cause, self._exit_code, stack)
 
     def close(self) -> None:
         if not self._closed:
@@ -133,4 +143,4 @@ class Session:
             try:
                 self._exit_code = self._process.end()
             finally:
-                shutil.rmtree(self._scratch, ignore_errors=True)
+                self._scratch.remove()

@@ -1,6 +1,7 @@
 """The requests that a worker serves. Each public method is one, and returns plain data."""
 
 import builtins
+import dataclasses
 import faulthandler
 import functools
 import sys
@@ -57,8 +58,8 @@ class Probes:
         requires: list[str],
         seconds: float,
     ) -> Loaded:
-        # The grader kills from outside. This leaves word of where the answer was, just before.
-        faulthandler.dump_traceback_later(max(seconds - 0.3, seconds / 2), file=self._stack_file)
+        if sys.platform == "win32":  # The grader has no signal to ask for the stack with.
+            faulthandler.dump_traceback_later(seconds / 2, repeat=True, file=self._stack_file)
         loading.remember_sources(sources)
         sys.argv = ["answer.py"]
         sys.meta_path[:0] = [
@@ -66,7 +67,11 @@ class Probes:
             loading.SourceImporter(modules, lambda module: None),
         ]
         if driver:
-            loading.execute(driver, self._driver)
+            try:
+                loading.execute(driver, self._driver)
+            except BaseException as error:
+                fault = dataclasses.replace(failures.describe(error), blame_course=True)
+                return Loaded(fault, [], self._output.take())
         self._entry_name = requires[0]
         try:
             self._answer = loading.load_answer(pieces)

@@ -2,11 +2,11 @@
 
 import faulthandler
 import os
-import shutil
 import signal
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jax
@@ -15,6 +15,7 @@ import numpy as np
 from grader.runner import limits, processes, wire
 from grader.runner.child.probes import Probes
 from grader.runner.messages import Ready
+from grader.runner.scratch import remove_folder
 from grader.tracing import compat
 from grader.words import shorten
 
@@ -36,6 +37,9 @@ def serve(
     os.chdir(scratch)
     stack_file = os.open(limits.STACK_FILE, os.O_WRONLY | os.O_CREAT)
     faulthandler.enable(stack_file)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, signal.SIG_DFL)
+        faulthandler.register(signal.SIGUSR1, stack_file, chain=True)
     pid = os.getpid()
 
     def reply(value: Any) -> None:
@@ -99,7 +103,7 @@ def _limit_memory() -> None:
 def _exit_with(parent: int, scratch: str) -> None:
     while not processes.has_ended(parent):
         time.sleep(0.5)
-    shutil.rmtree(scratch, ignore_errors=True)  # A grader that was killed outright could not.
+    remove_folder(Path(scratch))  # A grader that was killed outright could not.
     processes.kill_all(reversed(processes.family(os.getpid())))
 
 

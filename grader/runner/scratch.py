@@ -1,0 +1,46 @@
+"""A worker's own folder, and the file in which it says where it hung or crashed."""
+
+import contextlib
+import os
+import re
+import shutil
+import tempfile
+import uuid
+from pathlib import Path
+
+from grader.runner import limits
+from grader.tracing.places import Place
+
+_STACK_LINE = re.compile(r'File "(.*)", line (\d+)')
+_STACK_BYTES = 100_000
+
+
+class Scratch:
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="grader-"))
+        # Opened before the answer can swap it for a link to a secret, or for a pipe that blocks.
+        self._stack = (self.path / limits.STACK_FILE).open("w+b")
+
+    def stack(self) -> list[Place]:
+        """Innermost first, from the latest dump."""
+        self._stack.seek(max(self._stack.seek(0, os.SEEK_END) - _STACK_BYTES, 0))
+        dump = self._stack.read(_STACK_BYTES).decode(errors="replace").rpartition("Timeout (")[2]
+        return [Place(file, int(line[:9])) for file, line in _STACK_LINE.findall(dump)]
+
+    def remove(self) -> None:
+        self._stack.close()
+        remove_folder(self.path)
+
+
+def remove_folder(root: Path) -> None:
+    """Even if what it holds is nested without end, or has no permissions."""
+    with contextlib.suppress(RecursionError):
+        shutil.rmtree(root, ignore_errors=True)
+    with contextlib.suppress(OSError):
+        waiting = [root]
+        while waiting:
+            for entry in list(os.scandir(waiting.pop())):
+                if entry.is_dir(follow_symlinks=False):
+                    os.chmod(entry, 0o700)
+                    waiting.append(Path(entry).rename(root / uuid.uuid4().hex))
+        shutil.rmtree(root)
