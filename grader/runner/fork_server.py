@@ -6,6 +6,7 @@ spec or a seed. It has one worker at a time.
 
 import contextlib
 import gc
+import importlib
 import json
 import os
 import signal
@@ -20,10 +21,16 @@ from grader.runner.child import worker
 from grader.runner.confinement.confinement import Confinement
 from grader.runner.scratch import remove_folder
 
+# JAX imports these at its first compilation, which would be once in every worker.
+_LATE_IMPORTS = ("jaxlib.mlir.dialects.builtin", "jaxlib.mlir.dialects.mhlo")
+
 
 def serve(control: socket.socket, confinement: Confinement | None) -> None:
     # A process that detaches from its worker comes to this one, which can then end it.
     processes.prctl(processes.PR_SET_CHILD_SUBREAPER, 1)
+    for name in _LATE_IMPORTS:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
     gc.freeze()
     pid, scratch = 0, ""
     try:

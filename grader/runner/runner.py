@@ -66,7 +66,7 @@ class Runner:
         from grader.runner.session import Session
 
         try:
-            return Session(self._launcher, self._backend)
+            return Session(self._launcher, self._backend, warm_up=self._keep_warm)
         except OSError as error:
             raise RunnerError(f"Could not start JAX: {error}") from None
 

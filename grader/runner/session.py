@@ -36,7 +36,7 @@ class BackendUnavailable(Exception):
 
 
 class Session:
-    def __init__(self, launcher: Launcher, backend: str) -> None:
+    def __init__(self, launcher: Launcher, backend: str, *, warm_up: bool = False) -> None:
         self._scratch = Scratch()
         try:
             self._process = launcher.launch(backend, str(self._scratch.path))
@@ -51,7 +51,7 @@ class Session:
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # A pipe can block in either direction, and only a thread can wait on one on Windows.
-        threading.Thread(target=self._converse, daemon=True).start()
+        threading.Thread(target=self._converse, args=(warm_up,), daemon=True).start()
 
     def wait_until_ready(self) -> Ready:
         if self._ready:
@@ -115,14 +115,21 @@ class Session:
             while self.is_alive() and time.monotonic() < deadline:
                 time.sleep(0.01)
 
-    def _converse(self) -> None:
+    def _converse(self, warm_up: bool) -> None:
         requests, replies = self._process.requests, self._process.replies
+
+        def exchange(request: bytes) -> Any:
+            requests.write(request)
+            requests.flush()
+            return wire.receive(replies)
+
         try:
-            self._inbox.put(wire.receive(replies))
+            greeting = wire.receive(replies)
+            if warm_up and isinstance(greeting, Ready):
+                exchange(wire.pack(("warm_up", {})))
+            self._inbox.put(greeting)
             while (request := self._outbox.get()) is not None:
-                requests.write(request)
-                requests.flush()
-                self._inbox.put(wire.receive(replies))
+                self._inbox.put(exchange(request))
         except (OSError, EOFError, wire.WireError) as error:
             self._inbox.put(error)
         finally:

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 import jax
+import numpy as np
 
 from grader.runner import wire
 from grader.runner.child import boundary, failures, loading, program
@@ -47,6 +48,10 @@ class Probes:
         sys.stdout = sys.stderr = self._output.text
         builtins.input = _refuse_input
         sys.breakpointhook = lambda *args, **kwargs: None
+
+    def warm_up(self) -> None:
+        """Pay the compiler's start-up cost now."""
+        compile_something(self._recorder.real_jit)
 
     def load(
         self,
@@ -157,6 +162,10 @@ class Probes:
         return Compiled(
             compilation.place, True, jitted.made_at if is_new else None, list(map(str, nearest[:3]))
         )
+
+
+def compile_something(jit: Callable[..., Any]) -> None:
+    jit(lambda ones: ones * 2)(np.ones(2, np.float32)).block_until_ready()
 
 
 def _gradient(caller: Callable[..., Any], argument: int) -> Callable[..., Any]:

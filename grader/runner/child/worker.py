@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jax
-import numpy as np
 
 from grader.runner import limits, processes, wire
-from grader.runner.child.probes import Probes
+from grader.runner.child.probes import Probes, compile_something
 from grader.runner.messages import Ready
 from grader.runner.scratch import remove_folder
 from grader.tracing import compat
@@ -85,8 +84,7 @@ def _start_backend(backend: str) -> Ready:
         _limit_memory()
     else:
         jax.config.update("jax_default_matmul_precision", "highest")
-    # A busy accelerator fails here, not in the answer. It also pays the compiler's start-up cost.
-    jax.jit(lambda ones: ones * 2)(np.ones(2, np.float32)).block_until_ready()
+        compile_something(jax.jit)  # A busy accelerator fails here, not in the answer.
     return Ready(jax.__version__, device.platform, device.device_kind)
 
 
