@@ -4,6 +4,7 @@ import contextlib
 import functools
 import importlib
 import itertools
+import re
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -226,8 +227,10 @@ def is_lowering(frames: Iterable[FrameType]) -> bool:
     return any(str(frame.f_globals.get("__name__")).endswith(".mlir") for frame in frames)
 
 
-def is_eager_operation(frames: Iterable[FrameType]) -> bool:
-    return any(frame.f_code.co_name == "apply_primitive" for frame in frames)
+def eager_operation(frames: Iterable[FrameType]) -> str | None:
+    """The primitive that is being run on its own, outside any jit, if one is."""
+    running = (f.f_locals for f in frames if f.f_code.co_name == "apply_primitive")
+    return next((str(getattr(names.get("prim"), "name", "unknown")) for names in running), None)
 
 
 def embeds_constants() -> bool:
@@ -307,6 +310,7 @@ class Ancestry:
     inputs: list[Any] = field(default_factory=list)  # the trace's own inputs that it depends on
     input_names: list[str] = field(default_factory=list)
     operations: list[Any] = field(default_factory=list)  # the equations on the way, latest first
+    outer: list[Any] = field(default_factory=list)  # tracers of other traces, that it closed over
 
 
 @_or_none
@@ -326,6 +330,10 @@ def ancestry(tracer: Any) -> Ancestry:
             names = frame.debug_info.arg_names
             found.inputs.append(current)
             found.input_names.append(names[positions[id(current.val)]] if names else "")
+        elif not is_literal(current.val):
+            constant = frame.constvar_to_val.get(current.val)
+            constant = getattr(constant, "canonical", constant)  # JAX 0.7.2 keeps a pair.
+            found.outer += [constant] if isinstance(constant, jax.core.Tracer) else []
     return found
 
 
@@ -357,6 +365,15 @@ class RecordedEquation:
     outputs: list[Any]
 
 
+def _operation(equation: Any) -> tuple[str, dict[str, Any]]:
+    """From JAX 0.12, operations such as nonzero are objects behind one shared primitive."""
+    operation = equation.params.get("_prim")
+    if operation is None:
+        return equation.primitive.name, equation.params
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", type(operation).__name__).lower()
+    return name, dict(getattr(operation, "params", {}))
+
+
 @_or_none
 def recorded_equations(recording: Any, start: int) -> list[RecordedEquation]:
     entries = (
@@ -365,8 +382,7 @@ def recorded_equations(recording: Any, start: int) -> list[RecordedEquation]:
     )
     return [
         RecordedEquation(
-            entry.primitive.name,
-            entry.params,
+            *_operation(entry),
             [t.val if isinstance(t, jax.core.Tracer) else t for t in entry.invars],
             list(entry.outvars),
         )
@@ -379,6 +395,12 @@ def recorded_equations(recording: Any, start: int) -> list[RecordedEquation]:
 def recording_inputs(recording: Any) -> tuple[str, list[Any]]:
     """What a recording is for, such as "scan", and its input variables."""
     return recording.debug_info.traced_for, list(recording.invars)
+
+
+def recording_of(tracer: Any) -> Any:
+    """The recording that a tracer belongs to, if it has one."""
+    staged = next((layer for layer in tracer_layers(tracer) if is_staged(layer)), None)
+    return None if staged is None else getattr(_attribute(staged, "_trace"), "frame", None)
 
 
 def variable_of(tracer: Any) -> Any:

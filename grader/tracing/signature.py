@@ -4,7 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import jax
@@ -40,6 +40,7 @@ class StaticArgument:
 class TracedArgument:
     structure: Any
     leaves: dict[str, ArrayType | None]  # None: a leaf that jit rejects
+    metadata: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ class Signature:
 
 @dataclass(frozen=True)
 class Change:
-    aspect: Literal["shape", "dtype", "weak type", "structure", "static value", "identity", "call"]
+    aspect: Literal[
+        "shape", "dtype", "weak type", "structure", "metadata", "static value", "identity", "call"
+    ]
     path: str
     before: str
     after: str
@@ -84,6 +87,34 @@ def key_path(path: Any) -> str:
 
 def leaves_by_path(name: str, tree: Any) -> dict[str, Any]:
     return {name + key_path(path): leaf for path, leaf in jax.tree_util.tree_leaves_with_path(tree)}
+
+
+def open_node(value: Any) -> tuple[list[tuple[Any, Any]], Any]:
+    """One level of a pytree: its children with their keys, and its node data (None for a leaf)."""
+    asked = iter([False])  # Only the first object that JAX asks about, the node itself, is opened.
+    structure: Any
+    pairs, structure = jax.tree_util.tree_flatten_with_path(value, lambda _: next(asked, True))
+    return pairs, structure.node_data()
+
+
+def metadata_by_path(name: str, tree: Any) -> Iterator[tuple[str, Any]]:
+    """The static fields of the registered classes in a tree, under their attributes' names."""
+    if isinstance(tree, (jax.Array, int, float)):
+        return
+    pairs, node_data = open_node(tree)
+    if node_data is None:
+        return
+    if not isinstance(tree, (dict, list, tuple)) and node_data[1] is not None:
+        held = node_data[1]
+        taken = {key_path(path) for path, _ in pairs}
+        fields = {k: v for k, v in getattr(tree, "__dict__", {}).items() if f".{k}" not in taken}
+        held = list(held.values()) if type(held) is dict else held
+        for value in held if isinstance(held, (tuple, list)) else [held]:
+            key = next((k for k, v in fields.items() if v is value), None)
+            fields.pop(key, None)
+            yield (f"{name}.{key}" if key else name), value
+    for path, child in pairs:
+        yield from metadata_by_path(name + key_path(path), child)
 
 
 def positional_names(function: Callable[..., Any], how_many: int) -> list[str]:
@@ -146,7 +177,7 @@ def signature_of(
 
 def _traced(name: str, tree: Any) -> TracedArgument:
     leaves = {path: array_type(leaf) for path, leaf in leaves_by_path(name, tree).items()}
-    return TracedArgument(jax.tree.structure(tree), leaves)
+    return TracedArgument(jax.tree.structure(tree), leaves, dict(metadata_by_path(name, tree)))
 
 
 def changes(before: Signature, after: Signature) -> list[Change]:
@@ -177,11 +208,21 @@ def _static_changes(path: str, old: Any, new: Any) -> Iterator[Change]:
             return
     except Exception:
         pass  # An __eq__ that raises is as good as unequal.
-    by_identity = type(old) is type(new) and type(new).__eq__ is object.__eq__
-    if by_identity or safe_repr(old, 1000) == safe_repr(new, 1000):
+    if _contents(old) == _contents(new):
         yield Change("identity", path, type(old).__name__, type(new).__name__)
     else:
-        yield Change("static value", path, safe_repr(old, 50), safe_repr(new, 50))
+        yield Change("static value", path, shorten(_contents(old), 50), shorten(_contents(new), 50))
+
+
+def _contents(value: Any) -> str:
+    """Two objects that read the same are one thing made twice."""
+    if callable(value) and isinstance(name := getattr(value, "__name__", None), str):
+        return name
+    if type(value).__repr__ is object.__repr__:
+        fields = getattr(value, "__dict__", {}).items()
+        inside = ", ".join(f"{key}={safe_repr(part, 200)}" for key, part in fields)
+        return f"{type(value).__name__}({inside})"
+    return safe_repr(value, 1000)
 
 
 def _traced_changes(name: str, old: TracedArgument, new: TracedArgument) -> Iterator[Change]:
@@ -205,6 +246,15 @@ def _structure_changes(name: str, old: TracedArgument, new: TracedArgument) -> I
         path = moved[0]
         before, after = (str(side.leaves.get(path, "no leaf")) for side in (old, new))
         yield Change("structure", path, before, after)
+    elif metadata := [
+        change
+        for path in old.metadata
+        if path in new.metadata
+        for change in _static_changes(path, old.metadata[path], new.metadata[path])
+    ]:
+        yield from (
+            c if c.aspect == "identity" else replace(c, aspect="metadata") for c in metadata
+        )
     else:
         yield Change("structure", name, *_where_they_differ(old.structure, new.structure))
 

@@ -20,6 +20,7 @@ from grader.words import shorten
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 UNKNOWN: Any = type("Unknown", (), {})()
 _ARRAY_FACTS = frozenset({"shape", "ndim", "size", "dtype"})
+_READS_ONLY_A_TYPE = _ARRAY_FACTS | {"len", "zeros_like", "ones_like", "result_type", "typeof"}
 
 
 def _tree(file: str) -> ast.Module:
@@ -107,6 +108,14 @@ def assignments(scope: ast.AST, name: str, until: int) -> list[Any]:
     return found[::-1]
 
 
+def assigned_part(target: ast.expr, value: ast.expr, name: str) -> ast.expr | None:
+    """What `name` gets in `target = value`: for `a, b = 1, 2` and `b`, the 2."""
+    if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+        parts = map(assigned_part, target.elts, value.elts, itertools.repeat(name))
+        return next(filter(None, parts), None)
+    return value if isinstance(target, ast.Name) and target.id == name else None
+
+
 def targets(node: ast.AST) -> list[ast.expr]:
     if isinstance(node, ast.Assign):
         return node.targets
@@ -132,6 +141,35 @@ def chains(node: ast.AST) -> Iterator[ast.expr]:
     else:
         for child in ast.iter_child_nodes(node):
             yield from chains(child)
+
+
+def value_chains(node: ast.AST) -> Iterator[ast.expr]:
+    """Like `chains`, less those that give only a shape or a dtype, which are never traced."""
+    ignored: set[int] = set()
+    for part in ast.walk(node):
+        if isinstance(part, ast.Call) and last_name(part.func) in _READS_ONLY_A_TYPE:
+            ignored.update(id(inner) for first in part.args[:1] for inner in ast.walk(first))
+        elif isinstance(part, ast.Attribute) and part.attr in _ARRAY_FACTS:
+            ignored.update(map(id, ast.walk(part.value)) if root_name(part) is None else ())
+    return (chain for chain in chains(node) if id(chain) not in ignored)
+
+
+def last_name(node: ast.AST) -> str | None:
+    """The `c` of `a.b.c[0]`."""
+    while isinstance(node, ast.Subscript):
+        node = node.value
+    return getattr(node, "attr", getattr(node, "id", None))
+
+
+def traced_chains(node: ast.AST, names: Mapping[str, Any]) -> Iterator[ast.expr]:
+    """The parts of an expression that bring a tracer's value into it."""
+    for chain in value_chains(node):
+        prefix, value = known_prefix(chain, names)
+        beyond: Any = chain
+        while beyond is not prefix and getattr(beyond, "attr", None) not in _ARRAY_FACTS:
+            beyond = beyond.value
+        if beyond is prefix and holds_tracer(value):  # Not so for `x[0].shape`.
+            yield prefix
 
 
 def quoted(node: ast.AST | None, limit: int = 50) -> str:
@@ -224,3 +262,7 @@ def tracers_in(value: Any, path: str = "", depth: int = 6) -> Iterator[tuple[str
     for where, part in itertools.islice(contents(value, path, depth), 20_000):
         if isinstance(part, jax.core.Tracer):
             yield where, part
+
+
+def holds_tracer(value: Any, depth: int = 6) -> bool:
+    return any(True for _ in tracers_in(value, depth=depth))

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import jax
 
-from grader.tracing.signature import array_type, key_path
+from grader.tracing.signature import array_type, key_path, open_node
 from grader.words import count, safe_repr
 
 
@@ -33,10 +33,7 @@ def picture_of(tree: Any, name: str = "tree") -> TreePicture:
 
 
 def _node(value: Any, key: str, path: str) -> TreeNode:
-    asked = iter([False])  # Only the first object that JAX asks about, the node itself, is opened.
-    structure: Any
-    pairs, structure = jax.tree_util.tree_flatten_with_path(value, lambda _: next(asked, True))
-    node_data = structure.node_data()
+    pairs, node_data = open_node(value)
     if node_data is None:
         return _leaf(value, key, path)
     if value is None:

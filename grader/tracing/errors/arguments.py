@@ -10,18 +10,23 @@ import jax
 import numpy as np
 
 from grader.tracing import compat, source
+from grader.tracing.errors.control_flow import in_the_bodys_words
 from grader.tracing.errors.failure import Failure
 from grader.tracing.findings import Finding, finding
 from grader.tracing.places import Place, current_place, is_jax_module
 from grader.tracing.signature import (
     array_type,
     leaves_by_path,
+    metadata_by_path,
     named_arguments,
     positional_names,
     static_names,
     unwrap_jit,
 )
 
+_LOOPS = frozenset({"scan", "cond", "switch", "while_loop", "fori_loop"})
+_REGISTER = "register its class as a pytree, for example with `jax.tree_util.register_dataclass`"
+_STAND_INS = {ast.List: [], ast.ListComp: [], ast.Dict: {}, ast.DictComp: {}, ast.Set: set()}
 _UNHASHABLE_FIELD = re.compile(r"(\w+)=(?:\[|\{|[Aa]rray\()")
 
 
@@ -29,11 +34,25 @@ def non_array_argument(failure: Failure) -> Finding | None:
     place = failure.site.place
     if failure.says("returned a value of type"):
         why = "A traced function can return only arrays, numbers and pytrees of them."
-        fix = "return a number or an array, and turn it into text or an object after the call."
-        return finding("non-array-argument", place, None, why, fix)
+        fix = (
+            "return a number or an array, and turn it into text after the call."
+            if failure.says("<class 'str'>")
+            else f"return the arrays in a dict or a NamedTuple, or {_REGISTER}."
+        )
+        return finding("non-array-argument", _return_line(failure) or place, None, why, fix)
     if _callee_is_an_operation(failure):
         return None  # jnp.add(x, "text") is an ordinary type error.
-    return _not_an_array(place, *_rejected_leaf(failure))
+    path, leaf = _rejected_leaf(failure)
+    can_be_static = not failure.functions_entered & (_LOOPS | {"vmap_f", "value_and_grad_f"})
+    return _not_an_array(place, in_the_bodys_words(failure, path), leaf, can_be_static)
+
+
+def _return_line(failure: Failure) -> Place | None:
+    for start in failure.places_named:
+        returns = [n for n in source.own_nodes(source.scope_at(start)) if isinstance(n, ast.Return)]
+        if len(returns) == 1 and "lambda" not in start.text:
+            return Place(start.file, returns[0].lineno)
+    return None
 
 
 def refusal(arguments: Mapping[str, Any], static: Collection[str], place: Place) -> Finding | None:
@@ -67,12 +86,18 @@ def _is_hashable(value: Any) -> bool:
     return True
 
 
-def _not_an_array(place: Place, path: str | None, leaf: Any) -> Finding:
-    kind = f"array of dtype {leaf.dtype}" if isinstance(leaf, np.ndarray) else type(leaf).__name__
+def _not_an_array(place: Place, path: str | None, leaf: Any, can_be_static: bool = True) -> Finding:
+    kind = f"of type {type(leaf).__name__}"
+    if isinstance(leaf, np.ndarray):
+        kind = f"an array of dtype {leaf.dtype}"
+    elif callable(leaf) and hasattr(leaf, "__name__"):
+        kind = "a type" if isinstance(leaf, type) else "a function"
     subject = f"`{path}`" if path else "An argument"
-    what = "is not one" if leaf is source.UNKNOWN else f"is of type {kind}"
+    what = "is not one" if leaf is source.UNKNOWN else f"is {kind}"
     why = f"Every leaf of a traced argument must be an array or a number, and {subject} {what}."
-    return finding("non-array-argument", place, path, why, _non_array_fix(path, leaf))
+    return finding(
+        "non-array-argument", place, path, why, _non_array_fix(path, leaf, can_be_static)
+    )
 
 
 def _callee_is_an_operation(failure: Failure) -> bool:
@@ -81,7 +106,7 @@ def _callee_is_an_operation(failure: Failure) -> bool:
         return isinstance(node, (ast.BinOp, ast.Compare, ast.Subscript, ast.AugAssign))
     function = source.look_up(node.func, failure.site.names)
     module = getattr(function, "__module__", "") if function is not source.UNKNOWN else ""
-    is_loop = failure.functions_entered & {"scan", "cond", "switch", "while_loop", "fori_loop"}
+    is_loop = failure.functions_entered & _LOOPS
     is_ours = isinstance(node.func, ast.Name) and node.func.id != getattr(function, "__name__", "")
     return is_jax_module(module) and not is_loop and not is_ours
 
@@ -101,11 +126,12 @@ def _rejected_leaf(failure: Failure) -> tuple[str | None, Any]:
     return (stated[1] if stated else None), source.UNKNOWN
 
 
-def _non_array_fix(path: str | None, leaf: Any) -> str:
-    register = "register its class as a pytree, for example with `jax.tree_util.register_dataclass`"
+def _non_array_fix(path: str | None, leaf: Any, can_be_static: bool) -> str:
     if path == "self":
-        return f"{register}, or jit a plain function that takes the arrays as arguments."
+        return f"{_REGISTER}, or jit a plain function that takes the arrays as arguments."
     if isinstance(leaf, (str, bytes)) or (callable(leaf) and not _holds_arrays(leaf)):
+        if path and path.isidentifier() and not can_be_static:
+            return "close over it, or bind it with `partial` before transforming the function."
         if path and path.isidentifier():
             return f'make it static with `static_argnames="{path}"`, or bind it with `partial`.'
         return "take it out of the tree before the call, or keep it in a class's metadata field."
@@ -114,10 +140,12 @@ def _non_array_fix(path: str | None, leaf: Any) -> str:
     if hasattr(leaf, "__array__") or isinstance(leaf, (range, set)):
         return "convert it to an array of numbers before the call."
     if leaf is source.UNKNOWN or _holds_arrays(leaf) or not (path or "").isidentifier():
-        return f"pass the arrays in a dict or a NamedTuple, or {register}."
+        return f"pass the arrays in a dict or a NamedTuple, or {_REGISTER}."
+    if not can_be_static:
+        return f"if it holds only settings, close over it. Otherwise {_REGISTER}."
     return (
         f'if it holds only settings, make it hashable and pass `static_argnames="{path}"`. '
-        f"Otherwise {register}."
+        f"Otherwise {_REGISTER}."
     )
 
 
@@ -187,15 +215,35 @@ def _static_arguments(failure: Failure) -> tuple[frozenset[str], dict[str, Any]]
     call, names = failure.site.node, failure.site.names
     if refused := compat.refused_call(failure.inner_frames):
         parts, args, kwargs = refused
+        parts = compat.jit_parts(parts.function) or parts  # Under vmap or grad.
         if parts.static_argnums or parts.static_argnames:
             return _static(parts, len(args)), named_arguments(parts.function, args, kwargs)
     if not isinstance(call, ast.Call) or not (callee := _jitted_callee(call.func, names)):
         return frozenset(), {}
-    values = [source.look_up(argument, names) for argument in call.args]
-    if isinstance(call.func, ast.Attribute) and positional_names(callee.function, 1) == ["self"]:
-        values.insert(0, source.look_up(call.func.value, names))
-    keywords = {k.arg: source.look_up(k.value, names) for k in call.keywords if k.arg}
+    values = [_value_or_stand_in(argument, names) for argument in call.args]
+    if positional_names(callee.function, 1) == ["self"]:
+        is_method = compat.jit_parts(_real(source.look_up(call.func, names))) is not None
+        owner = getattr(call.func, "value", None) if is_method else call.func
+        values[:0] = [source.look_up(owner, names)] if owner else []
+    keywords = {k.arg: _value_or_stand_in(k.value, names) for k in call.keywords if k.arg}
     return _static(callee, len(values)), named_arguments(callee.function, values, keywords)
+
+
+def _value_or_stand_in(node: ast.expr, names: dict[str, Any]) -> Any:
+    """For an argument made in the call itself, something just as hashable, if the source tells."""
+    if isinstance(node, ast.Call):
+        maker = source.look_up(node.func, names)
+        if any(maker is kind for kind in (list, dict, set, str, int, bool, float)):
+            return maker()
+        if isinstance(getattr(node.func, "value", None), ast.Constant) or maker is len:
+            return 0
+    if isinstance(node, (ast.JoinedStr, ast.Lambda)):
+        return 0
+    return _STAND_INS.get(type(node), source.look_up(node, names))
+
+
+def _real(function: Any) -> Any:
+    return getattr(function, "_real", function)
 
 
 def _static(parts: compat.JitParts, how_many: int) -> frozenset[str]:
@@ -215,14 +263,26 @@ def _jitted_callee(node: ast.expr, names: dict[str, Any]) -> compat.JitParts | N
                     return None
         return parts if callable(parts.function) else None
     function = source.look_up(node, names)
-    return compat.jit_parts(getattr(function, "_real", function))
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Call):  # Model().apply(x)
+        function = source.attribute(source.look_up(node.value.func, names), node.attr)
+    called = source.attribute(type(function), "__call__")
+    return compat.jit_parts(_real(function)) or compat.jit_parts(_real(called))
 
 
 def uncomparable_metadata(failure: Failure) -> Finding:
+    static, arguments = _static_arguments(failure)
+    arrays = (
+        path
+        for name, tree in arguments.items()
+        if name not in static
+        for path, value in metadata_by_path(name, tree)
+        if _holds_arrays(value)
+    )
+    unseen = [name for name, value in arguments.items() if value is source.UNKNOWN]
     return finding(
         "unhashable-static",
         failure.site.place,
-        None,
+        next(arrays, unseen[0] if len(unseen) == 1 else None),
         "A pytree class keeps an array in its metadata. Metadata is part of the cache key, so it "
         "must be hashable and compare with `==` to a single True or False.",
         "make that field a child (a data field), and keep only plain settings as metadata.",

@@ -1,8 +1,9 @@
 """Which of the traced function's arguments a tracer came from."""
 
 import ast
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,9 @@ _MAX_STEPS = 200
 class Blame:
     argument: str | None = None
     under: str = "jit"  # the transformation that made the tracer
-    # The argument is a whole parameter of a jit, given as a Python int or bool, and the tracer
-    # depends on nothing else. Only then is making it static sound advice.
-    is_setting: bool = False
+    # Those that it depends on, if all were given as Python ints or bools. Only then is making
+    # them static sound advice.
+    settings: tuple[str, ...] = ()
     # For a tracer that depends on no argument: the line where jnp made it from constants.
     made_at: Place | None = None
 
@@ -41,20 +42,44 @@ def blame(failure: Failure, tracer: Any, expression: ast.AST | None = None) -> B
     ancestry = None if tracer is None else compat.ancestry(tracer)
     if ancestry and ancestry.inputs:
         named = _by_identity(failure, ancestry.inputs) or _by_recorded_name(failure, ancestry)
+        if named and (settings := _settings(failure, ancestry, under)):
+            return Blame(_whole_tuple(failure, named), under, settings)
         if named:
-            return Blame(named, under, _is_setting(named, ancestry.inputs, under))
-    path = next(_through_source(failure, expression or failure.site.node), None)
-    if path is None and ancestry and ancestry.operations and not ancestry.inputs:
-        places = filter(None, map(equation_place, reversed(ancestry.operations)))
-        return Blame(None, under, made_at=next(places, None))
-    return Blame(path, under)
+            return Blame(named, under)
+    elif ancestry and compat.is_staged(tracer):
+        if not ancestry.outer:
+            places = filter(None, map(equation_place, reversed(ancestry.operations)))
+            if made_at := next(places, None):
+                return Blame(None, under, made_at=made_at)
+        elif (found := blame(failure, ancestry.outer[0], expression)).argument or found.made_at:
+            return found if len(ancestry.outer) == 1 else replace(found, settings=())
+    return Blame(next(_through_source(failure, expression or failure.site.node), None), under)
 
 
-def _is_setting(name: str, inputs: list[Any], under: str) -> bool:
-    if under != "jit" or len(inputs) != 1 or not name.isidentifier() or inputs[0].shape != ():
-        return False
-    kind = inputs[0].dtype
-    return kind == np.bool_ or (np.issubdtype(kind, np.integer) and inputs[0].weak_type)
+def _settings(failure: Failure, ancestry: compat.Ancestry, under: str) -> tuple[str, ...]:
+    def is_setting(tracer: Any) -> bool:
+        is_python_int = np.issubdtype(tracer.dtype, np.integer) and tracer.weak_type
+        return tracer.shape == () and (tracer.dtype == np.bool_ or is_python_int)
+
+    if not under.startswith(("jit", "checkpoint")) or ancestry.outer:
+        return ()
+    if not all(map(is_setting, ancestry.inputs)):
+        return ()
+    names = [
+        _by_identity(failure, [tracer]) or recorded
+        for tracer, recorded in zip(ancestry.inputs, ancestry.input_names, strict=True)
+    ]
+    return tuple(dict.fromkeys(_whole_tuple(failure, n) for n in names)) if all(names) else ()
+
+
+def _whole_tuple(failure: Failure, path: str) -> str:
+    """`shape` for `shape[0]`, where it is nothing but a few integers."""
+    name = re.sub(r"(\[\d+\])+$", "", path)
+    values = (dict(_parameters(user)).get(name) for user in failure.user_frames)
+    whole = next((value for value in values if isinstance(value, (tuple, list))), None)
+    parts = [tracer for _, tracer in source.tracers_in(whole)]
+    are_ints = all(t.shape == () and np.issubdtype(t.dtype, np.integer) for t in parts)
+    return name if parts and are_ints else path
 
 
 def _parameters(user: UserFrame) -> Iterator[tuple[str, Any]]:
@@ -65,6 +90,8 @@ def _parameters(user: UserFrame) -> Iterator[tuple[str, Any]]:
 def _by_identity(failure: Failure, inputs: list[Any]) -> str | None:
     """In the user's own words, even where a library stands between them and jit."""
     for user in failure.user_frames:
+        if "unflatten" in user.frame.f_code.co_name:
+            continue  # `children[0]` says less than the constructor's own parameter.
         paths = {
             id(layer): path
             for name, value in reversed(list(_parameters(user)))
@@ -109,7 +136,8 @@ def _through_source(failure: Failure, expression: ast.AST | None) -> Iterator[st
             scope = source.function_node(code) or source.scope_at(user.place)
             for binder in source.assignments(scope, name, user.line):
                 if value := getattr(binder, "iter", None) or getattr(binder, "value", None):
-                    pending.append((depth, value, ""))
+                    own = source.assigned_part(source.targets(binder)[0], value, name)
+                    pending.append((depth, own or value, ""))
             if name in source.parameters(code) and not name.startswith("."):
                 if passed := _passed_from(frames, depth, name):
                     pending.append((depth - 1, passed, rest))
@@ -121,10 +149,8 @@ def _through_source(failure: Failure, expression: ast.AST | None) -> Iterator[st
 
 
 def _traced_chains(node: ast.AST, user: UserFrame) -> Iterator[tuple[ast.expr, str]]:
-    for chain in source.chains(node):
-        prefix, value = source.known_prefix(chain, user.names)
-        if any(True for _ in source.tracers_in(value)):
-            yield prefix, source.root_name(prefix) or ""
+    for prefix in source.traced_chains(node, user.names):
+        yield prefix, source.root_name(prefix) or ""
 
 
 def _passed_from(frames: list[UserFrame], depth: int, name: str) -> ast.AST | None:

@@ -29,28 +29,66 @@ def _user_node(function: Any) -> tuple[str, source.Function] | None:
     return (code.co_filename, node) if code and node else None
 
 
-def _result_place(function: Any, field: str = "") -> Place | None:
-    """Where a function computes the named part of its result, or else where it returns."""
+def _result_place(function: Any, path: str = "") -> Place | None:
+    """Where a function computes the part of its result at `path`, or else where it returns."""
     if not (found := _user_node(function)):
         return None
     file, node = found
     returns = [n for n in source.own_nodes(node) if isinstance(n, ast.Return)]
-    lines = [*source.assignments(node, field, node.end_lineno or 0), *returns[::-1], node]
+    names = [re.findall(r"\w+", path or "_")[-1]]
+    if returns and (position := re.fullmatch(r"\w+\[(\d+)\]", path)):
+        names += _name_returned_at(returns[-1].value, int(position[1]))
+    made = [line for n in names for line in source.assignments(node, n, node.end_lineno or 0)]
+    computed = [line for line in made if not isinstance(getattr(line, "value", None), ast.Name)]
+    lines = [*computed, *returns[::-1], node]
     return Place(file, next(line.lineno for line in lines if hasattr(line, "lineno")))
 
 
-def carry_mismatch(failure: Failure) -> Finding:
+def _name_returned_at(result: ast.expr | None, position: int) -> list[str]:
+    parts = getattr(result, "elts", [])
+    if parts and isinstance(parts[0], ast.Tuple):  # scan's (carry, output)
+        parts = parts[0].elts
+    return [part.id for part in parts[position : position + 1] if isinstance(part, ast.Name)]
+
+
+def _loop(failure: Failure) -> tuple[str, Any]:
+    """The loop that failed, and its body."""
     loop = next((n for n in _BODY_POSITION if n in failure.functions_entered), "scan")
     call, position = failure.site.node, _BODY_POSITION.get(loop, 0)
     passed = call.args[position : position + 1] if isinstance(call, ast.Call) else []
-    body = _function(failure, next(iter(passed), None), "f" if loop == "scan" else "body_fun")
+    return loop, _function(failure, next(iter(passed), None), "f" if loop == "scan" else "body_fun")
+
+
+def in_the_bodys_words(failure: Failure, path: str | None) -> str | None:
+    """A loop's `init` or `xs`, under the name that its body gives it."""
+    if not path or not failure.functions_entered & {"scan", *_BODY_POSITION}:
+        return path
+    loop, body = _loop(failure)
+    if not _user_node(body):
+        return path
+    first, second = positional_names(body, 2)
+    carry = second if loop == "fori_loop" else first
+    return re.sub(r"^(init_val|init|xs)\b", lambda m: second if m[0] == "xs" else carry, path)
+
+
+def _start_place(failure: Failure) -> Place:
+    """Where the loop's first carry is made."""
+    site = failure.site
+    start = failure.arguments.get("init") or failure.arguments.get("init_val")
+    name = getattr(start, "id", "")
+    made = source.assignments(source.scope_at(site.place), name, site.line - 1)
+    return Place(site.place.file, getattr(made[0], "lineno", site.line)) if made else site.place
+
+
+def carry_mismatch(failure: Failure) -> Finding:
+    loop, body = _loop(failure)
     path = stated[1] if (stated := _CARRY.search(failure.message)) else None
     if path and loop == "fori_loop":  # JAX wraps the user's carry in a tuple with the counter.
         own = positional_names(body, 2)[1] if callable(body) else "carry"
         path = re.sub(r"^loop_carry\[\d\]", own, path)
     subject = f"`{path}`" if path else "The carry"
     rule = f"`{loop}` traces its body once, so the carry must come out just as it went in."
-    place = _result_place(body, re.findall(r"\w+", path or "_")[-1]) or failure.site.place
+    place = _result_place(body, path or "") or failure.site.place
     if failure.says("must be a pair"):
         why = "`scan`'s body must return two things: the new carry, and this step's output."
         fix = "end it with `return carry, output`, using `None` if there is no output."
@@ -60,17 +98,24 @@ def carry_mismatch(failure: Failure) -> Finding:
         start = f"`jnp.zeros(({types[4]}{',' * (types[4].isdigit())}), jnp.{types[3]})`"
         if types[2] == types[4]:
             fix = f"keep it {types[1]} in the body, or start it as {types[3]}."
-        elif types[2] == "":
-            place, fix = failure.site.place, f"start it with its final shape, such as {start}."
+        elif _rank(types[2]) < _rank(types[4]):
+            place, fix = _start_place(failure), f"start it with its final shape, such as {start}."
         else:
             fix = (
                 "keep its shape: allocate the full size first and fill it with `.at[i].set`, "
                 "or return each step's value as `scan`'s output."
             )
+    elif failure.says("is a <class 'NoneType'> but"):
+        why = f"{rule} {subject} goes in as None and comes out as something else."
+        place, fix = _start_place(failure), "start it as zeros of the right shape, not as `None`."
     else:
         why = f"{rule} {subject} comes out with another structure."
         fix = "return the same containers, keys and length, and start every entry as an array."
     return finding("carry-mismatch", place, path, why, fix)
+
+
+def _rank(shape: str) -> int:
+    return len(re.findall(r"\d+", shape))
 
 
 def branch_mismatch(failure: Failure) -> Finding:
@@ -83,6 +128,9 @@ def branch_mismatch(failure: Failure) -> Finding:
             _function(failure, nodes[0], "true_fun"),
             _function(failure, nodes[1], "false_fun"),
         ]
+    # JAX compares each branch with the first, so a later one that differs is outvoted.
+    odd = max(map(int, re.findall(r"\bbranch ?(\d+)", failure.message)), default=0)
+    branches = branches[odd : odd + 1] if 1 < odd < len(branches) else branches
     # The shortest branch is most often the placeholder that needs to change.
     known = [(found[1], branch) for branch in branches if (found := _user_node(branch))]
     shortest = min(known[::-1], key=lambda pair: len(ast.unparse(pair[0])), default=(None, None))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import jax
 
-from grader.tracing.errors import arguments, concrete, control_flow, gradients, leaks
+from grader.tracing.errors import arguments, concrete, control_flow, foreign, gradients, leaks
 from grader.tracing.errors.failure import Failure
 from grader.tracing.findings import Finding
 
@@ -24,6 +24,7 @@ _WANTED_A_VALUE = (
     "indices must be integers",
     "'list' and",
 )
+_TRANSFORMED = frozenset({"vmap_f", "value_and_grad_f", "jacfun"})
 
 Diagnoser = Callable[[Failure], Finding | None]
 
@@ -54,6 +55,7 @@ def _diagnoser(failure: Failure) -> Diagnoser | None:
         return None
     if failure.says(*_STATIC):
         in_jax = failure.says("Tracer") and failure.library == "jax" and "jit" not in failure.callee
+        in_jax &= not failure.functions_entered & _TRANSFORMED
         return concrete.needs_a_value if in_jax else arguments.unhashable_static
     if failure.says("Tracer") and failure.says(*_WANTED_A_VALUE):
         return concrete.needs_a_value
@@ -77,9 +79,9 @@ def _refused_conversion(failure: Failure) -> Diagnoser | None:
     if isinstance(node, ast.Subscript) and isinstance(
         error.__cause__ or error.__context__, conversions
     ):
-        return concrete.numpy_on_tracer  # NumPy wraps the refusal of `array[i] = tracer`.
+        return foreign.numpy_on_tracer  # NumPy wraps the refusal of `array[i] = tracer`.
     if isinstance(error, errors.TracerArrayConversionError):
-        return concrete.needs_a_value if failure.library == "jax" else concrete.numpy_on_tracer
+        return concrete.needs_a_value if failure.library == "jax" else foreign.numpy_on_tracer
     if isinstance(error, errors.TracerBoolConversionError):
         return concrete.needs_a_value if failure.library == "jax" else concrete.python_branch
     return concrete.needs_a_value if isinstance(error, conversions) else None

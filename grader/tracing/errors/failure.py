@@ -1,14 +1,17 @@
 """An exception, seen from the user's side of the stack."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from traceback import walk_tb
 from types import FrameType
 from typing import Any
 
 from grader.tracing import source
 from grader.tracing.places import Place, is_jax_frame, is_user_file, outward
+from grader.tracing.signature import positional_names
 
 # Where JAX's helpers keep the value that they are refusing.
 _REFUSED = ("self", "val", "arg", "tracer", "shape", "idx", "x")
@@ -67,6 +70,13 @@ class Failure:
         return any(phrase in self.message for phrase in phrases)
 
     @property
+    def places_named(self) -> list[Place]:
+        """The user's functions that JAX's message points to."""
+        found = re.findall(r" at (\S.*?):(\d+)", self.message)
+        places = (Place(file.rpartition(" at ")[2], int(line)) for file, line in found)
+        return [place for place in places if is_user_file(place.file) and place.text]
+
+    @property
     def callee(self) -> str:
         """The function that the failing expression calls, as the user wrote it."""
         node = self.site.node
@@ -105,17 +115,35 @@ class Failure:
         outside_jax = [self.site.frame, *(f for f in self.inner_frames if not is_jax_frame(f))]
         return any(is_jax_frame(caller) for frame in outside_jax for caller in outward(frame))
 
+    @cached_property
+    def arguments(self) -> dict[str, ast.expr]:
+        """Those of the failing call, under their parameters' names where these are known."""
+        call = self.site.node
+        if not isinstance(call, ast.Call):
+            return {}
+        function = source.look_up(call.func, self.site.names)
+        names = positional_names(function, len(call.args))
+        return dict(zip(names, call.args, strict=True)) | {
+            keyword.arg: keyword.value for keyword in call.keywords if keyword.arg
+        }
+
+    def is_traced(self, node: ast.AST) -> bool:
+        return any(True for _ in source.traced_chains(node, self.site.names))
+
     def tracer(self, suits: Callable[[Any], bool] = lambda tracer: True) -> Any:
         """The tracer that was refused, else one that the failing expression mentions."""
         return next(filter(suits, self._candidates()), None)
 
     def _candidates(self) -> Iterator[Any]:
-        for frame in reversed(self.inner_frames):
+        # NumPy replaces a tracer's refusal with an error of its own.
+        earlier = getattr(self.error.__cause__ or self.error.__context__, "__traceback__", None)
+        replaced = [frame for frame, _ in walk_tb(earlier) if is_jax_frame(frame)]
+        for frame in reversed(self.inner_frames or replaced):
             names = frame.f_locals
             for name in sorted(names, key=lambda name: name not in _REFUSED):
                 yield from (tracer for _, tracer in source.tracers_in(names[name], depth=4))
         node = self.site.node
         for part in (getattr(node, "slice", None), *getattr(node, "args", ()), node):
-            for chain in source.chains(part) if isinstance(part, ast.AST) else ():
-                value = source.known_prefix(chain, self.site.names)[1]
+            for chain in source.traced_chains(part, self.site.names) if part else ():
+                value = source.look_up(chain, self.site.names)
                 yield from (tracer for _, tracer in source.tracers_in(value))

@@ -1,6 +1,7 @@
 """Errors where JAX could not differentiate."""
 
 import ast
+import itertools
 
 from grader.tracing import compat, source
 from grader.tracing.errors.failure import Failure
@@ -75,8 +76,14 @@ def _loop_bound(place: Place) -> str | None:
     declared = {node.arg for node in source.own_nodes(scope) if isinstance(node, ast.arg)}
     for node in source.enclosing(place):
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("fori_loop"):
-            bounds = (chain for bound in node.args[1::-1] for chain in source.chains(bound))
-            return next((ast.unparse(c) for c in bounds if source.root_name(c) in declared), None)
+            pending = node.args[1::-1]
+            for bound in itertools.islice(pending, 50):  # It grows as assignments are followed.
+                for chain in source.value_chains(bound):
+                    name = source.root_name(chain) or ""
+                    if name in declared and ".shape" not in ast.unparse(chain):
+                        return ast.unparse(chain).removesuffix(".astype")
+                    made = source.assignments(scope, name, place.line)
+                    pending += [each.value for each in made if getattr(each, "value", None)]
     return None
 
 

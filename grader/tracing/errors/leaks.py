@@ -1,54 +1,103 @@
 """Errors from a tracer that outlived its trace."""
 
 import ast
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from grader.tracing import compat, source
 from grader.tracing.errors.failure import Failure
 from grader.tracing.findings import Finding, finding
 from grader.tracing.places import Place, is_user_file
-from grader.words import shorten
 
 _STORING_METHODS = frozenset({"append", "extend", "insert", "update", "setdefault", "add"})
 
 
+class _Escape(NamedTuple):
+    place: Place
+    keeper: str
+    name: str | None
+
+
 def leaked_tracer(failure: Failure) -> Finding:
     tracer, used = failure.tracer(), failure.site.place
-    stack = [place for place in compat.creation_stack(tracer) or () if is_user_file(place.file)]
-    escapes = (
-        escape for place in [*stack, *_functions_traced(failure)] for escape in _escapes(place)
-    )
-    place, keeper = next(escapes, (stack[0] if stack else used, "a variable"))
+    holders = {
+        name: value
+        for user in failure.user_frames
+        for name, value in {**user.frame.f_globals, **user.frame.f_locals}.items()
+    }
+    paths = [path for path, held in _tracers_held(holders) if held is tracer]
+    # A tracer that is an input was made before the function's first line ran.
+    place, keeper = _keeper(tracer, paths, failure.places_named, used)
+    later = "the next time that this line runs" if used == place else f"on line {used.line}"
+    return _leak(tracer, place, keeper, f"using it afterwards, {later}, fails")
+
+
+def left_behind(
+    holders: Mapping[str, Any], is_ours: Callable[[Any], bool], functions: Sequence[Place]
+) -> Finding | None:
+    """A tracer of a finished trace that something outside it still holds."""
+    for path, tracer in _tracers_held(holders):
+        if is_ours(tracer) and functions:
+            place, keeper = _keeper(tracer, [path], functions, functions[0])
+            return _leak(tracer, place, keeper, "any later use of it will fail")
+    return None
+
+
+def _tracers_held(holders: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in holders.items():
+        if not name.startswith("__"):
+            yield from source.tracers_in(value, name, depth=4)
+
+
+def _leak(tracer: Any, place: Place, keeper: str, consequence: str) -> Finding:
+    ancestry = compat.ancestry(tracer)
     fix = "return the value from the transformed function, and store it after the call."
     if keeper == "a cache":
         fix = "cache NumPy arrays or plain Python values, never the result of a jnp call."
-    return finding(
-        "leaked-tracer",
-        place,
-        None,
+    elif "key<" in str(getattr(tracer, "dtype", "")) or "random.split" in place.text:
+        fix = "pass the key in as an argument, and split it outside or return the new one."
+    elif tracer is not None and compat.transformation_of(tracer) == "scan":
+        fix = "return it as the body's second result, which `scan` stacks for you."
+    elif ancestry and ancestry.operations and not (ancestry.inputs or ancestry.outer):
+        fix = "it depends on no argument, so compute it before the call, or with NumPy."
+    why = (
         f"While tracing, a tracer was stored in {keeper}, which outlives the trace. It holds no "
-        f"value, so using it afterwards, in `{shorten(used.text, 40)}`, fails.",
-        fix,
+        f"value, so {consequence}."
     )
+    return finding("leaked-tracer", place, None, why, fix)
 
 
-def _functions_traced(failure: Failure) -> Iterator[Place]:
-    """A tracer that is an input was made before the function's first line ran."""
-    words = failure.message.split()
-    for index, word in enumerate(words[1:], 1):
-        file, _, line = word.rpartition(":")
-        if words[index - 1] == "at" and line.isdigit() and is_user_file(file):
-            yield Place(file, int(line))
+def _keeper(
+    tracer: Any, paths: Sequence[str], functions: Sequence[Place], fallback: Place
+) -> tuple[Place, str]:
+    """The statement that kept a tracer: by choice, one that names what holds it now."""
+    stack = [place for place in compat.creation_stack(tracer) or () if is_user_file(place.file)]
+    near = [escape for place in [*stack, *functions] for escape in _escapes(place)]
+    files = dict.fromkeys(place.file for place in [*stack, *functions, fallback])
+    anywhere = [e for file in files for start in _functions_in(file) for e in _escapes(start)]
+    words = {word for path in paths for word in re.findall(r"\w+", path)}
+    named = [escape for escape in [*near, *anywhere] if escape.name in words]
+    if found := [*named, *near]:
+        return found[0].place, found[0].keeper
+    return (stack[0] if stack else fallback), "a variable"
 
 
-def _escapes(place: Place) -> Iterator[tuple[Place, str]]:
+def _functions_in(file: str) -> Iterator[Place]:
+    """Constructors last, since they set up the holder as well."""
+    nodes = ast.walk(source.enclosing(Place(file, 0))[0])
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+    for function in sorted(functions, key=lambda node: node.name == "__init__"):
+        yield Place(file, function.lineno)
+
+
+def _escapes(place: Place) -> Iterator[_Escape]:
     """Statements of the function around `place` that keep a value, nearest first."""
     scope = source.scope_at(place)
     if not isinstance(scope, ast.FunctionDef):
         return
     if any("cache" in ast.unparse(decorator) for decorator in scope.decorator_list):
-        yield place, "a cache"
+        yield _Escape(place, "a cache", scope.name)
     nodes = list(source.own_nodes(scope))
     shared = {
         n for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal)) for n in node.names
@@ -63,7 +112,9 @@ def _escapes(place: Place) -> Iterator[tuple[Place, str]]:
         if source.root_name(target) not in (*local, None) and target.lineno >= place.line - 3
     ]
     for target in sorted(kept, key=lambda node: (node.lineno < place.line, node.lineno)):
-        yield Place(place.file, target.lineno), source.quoted(target)
+        yield _Escape(
+            Place(place.file, target.lineno), source.quoted(target), source.last_name(target)
+        )
 
 
 def _kept_in(node: Any) -> list[ast.expr]:

@@ -11,14 +11,23 @@ _Polynomial = Counter[tuple[str, ...]]
 
 
 def has_fixed_length(index: ast.expr, site: UserFrame) -> bool:
-    slices = [node for node in ast.walk(index) if isinstance(node, ast.Slice)]
-    return bool(slices) and all(_Lengths(site).is_fixed(node) for node in slices)
+    lengths = _Lengths(site)
+    slices = [found for node in ast.walk(index) if (found := lengths.as_slice(node))]
+    return bool(slices) and all(map(lengths.is_fixed, slices))
 
 
 class _Lengths:
     def __init__(self, site: UserFrame) -> None:
         self._site, self._scope = site, source.scope_at(site.place)
         self._traced: set[str] = set()
+
+    def as_slice(self, node: ast.AST | None) -> ast.Slice | None:
+        match node:
+            case ast.Name(id=name) if isinstance(self._site.names.get(name), slice):
+                return self.as_slice(self._definition(name)) or ast.Slice(None, node)
+            case ast.Call(func=ast.Name(id="slice"), args=[lower, upper, *step]):
+                return ast.Slice(lower, upper, *step)
+        return node if isinstance(node, ast.Slice) else None
 
     def is_fixed(self, node: ast.Slice) -> bool:
         length = self._expand(node.upper)
@@ -39,18 +48,19 @@ class _Lengths:
         if isinstance(node, ast.Name) and depth < 5 and (meaning := self._definition(node.id)):
             return self._expand(meaning, depth + 1)
         text = ast.unparse(node)
-        values = (source.known_prefix(chain, self._site.names)[1] for chain in source.chains(node))
-        is_length = text.startswith("len(")
-        if not is_length and any(True for value in values for _ in source.tracers_in(value)):
+        if any(True for _ in source.traced_chains(node, self._site.names)):
             self._traced.add(text)
         return Counter({(text,): 1})
 
     def _definition(self, name: str) -> ast.expr | None:
-        """The arithmetic that a name stands for, if it is assigned just once."""
+        """What a name stands for, if it is assigned just once."""
         match source.assignments(self._scope, name, self._site.line):
-            case [ast.Assign(targets=[ast.Name()], value=ast.BinOp() | ast.Name() as value)]:
-                mentions_itself = any(source.root_name(c) == name for c in source.chains(value))
-                return None if mentions_itself else value
+            case [ast.Assign(targets=[target], value=whole)]:
+                value = source.assigned_part(target, whole, name)
+                is_slice = isinstance(value, ast.Call) and source.last_name(value.func) == "slice"
+                if value and (is_slice or isinstance(value, (ast.BinOp, ast.Name))):
+                    mentions_itself = name in map(source.root_name, source.chains(value))
+                    return None if mentions_itself else value
         return None
 
 

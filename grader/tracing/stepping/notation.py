@@ -18,7 +18,7 @@ _LEAVES_SHOWN = 6
 # The parameters that say what an equation does. The rest are in JAX's own printout.
 _TELLING = (
     *("name", "axes", "axis", "dimension", "start_indices", "limit_indices", "slice_sizes"),
-    *("length", "y", "permutation"),
+    *("length", "size", "y", "permutation"),
 )
 
 

@@ -1,5 +1,6 @@
 """Trace a function once, as jit would, and record the steps."""
 
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -10,8 +11,9 @@ import jax
 from grader.tracing import compat, lines
 from grader.tracing.errors.arguments import refusal
 from grader.tracing.errors.diagnose import diagnose
+from grader.tracing.errors.leaks import left_behind
 from grader.tracing.jaxprs import program_size
-from grader.tracing.places import current_place, is_jax_module, is_user_file
+from grader.tracing.places import Place, current_place, is_jax_module, is_user_file
 from grader.tracing.signature import (
     array_type,
     leaves_by_path,
@@ -82,7 +84,27 @@ def record_trace(
     else:
         readable = program_size(jaxpr) <= _PRINTABLE_EQUATIONS
         picture.jaxpr = str(jaxpr) if readable else ""
+        outside = {name: names.get(name) for name, names in stepper.globals_used.items()}
+        outside |= {name: arguments[name] for name in static & arguments.keys()}
+        starts = [Place(listing.file, listing.first_line) for listing in picture.listings]
+        picture.finding = left_behind(outside | _carried_by(function), stepper.made, starts)
     return picture
+
+
+def _carried_by(function: Any) -> dict[str, Any]:
+    """What a function can reach without being passed it, apart from globals."""
+    if isinstance(function, functools.partial):
+        bound = named_arguments(function.func, function.args, function.keywords)
+        return _carried_by(function.func) | bound
+    if inspect.ismethod(function):
+        return {"self": function.__self__}
+    if not inspect.isfunction(function):
+        return {"self": function}
+    found = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with contextlib.suppress(ValueError):  # a variable that has no value yet
+            found[name] = cell.cell_contents
+    return found
 
 
 def _declared(function: Any) -> set[str]:

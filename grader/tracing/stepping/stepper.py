@@ -44,6 +44,7 @@ class Stepper:
         self._inputs: list[ProgramLine] = []  # until the first step takes them
         self._error: BaseException | None = None
         self._failure: Step | None = None  # where `_error` was first seen
+        self.globals_used: dict[str, dict[str, Any]] = {}  # each name, with its module's names
         self.active = False  # False while JAX flattens arguments with the user's own methods
 
     def begin(self) -> None:
@@ -69,6 +70,9 @@ class Stepper:
             self._picture.result = ", ".join(
                 f"{row.variable}:{row.text}" if row.variable else row.text for row in rows
             )
+
+    def made(self, tracer: Any) -> bool:
+        return id(compat.recording_of(tracer)) in self._recordings
 
     def entered(self, frame: FrameType) -> None:
         pass
@@ -96,6 +100,7 @@ class Stepper:
             self._add(caller[0], caller[1], caller[1].line, f"line {caller[1].line} so far", added)
         running = self._running[frame] = _Running(self._listing(frame.f_code), recording)
         code = frame.f_code
+        self.globals_used |= dict.fromkeys(_globals_used(code), frame.f_globals)
         added, self._inputs = self._inputs, []
         purpose = (compat.recording_inputs(recording.handle) or [""])[0] if recording else ""
         if is_new:
@@ -159,7 +164,7 @@ class Stepper:
         code = frame.f_code
         values = {n: frame.f_locals[n] for n in source.parameters(code) if n in frame.f_locals}
         values |= dict(frame.f_locals)
-        values |= {n: frame.f_globals[n] for n in _globals_read(code) if n in frame.f_globals}
+        values |= {n: frame.f_globals[n] for n in _globals_used(code) if n in frame.f_globals}
         rows = [
             row
             for name, value in values.items()
@@ -192,8 +197,8 @@ def _decorator_lines(code: CodeType) -> int:
 
 
 @functools.lru_cache(maxsize=256)
-def _globals_read(code: CodeType) -> list[str]:
-    return [each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"]
+def _globals_used(code: CodeType) -> list[str]:
+    return [each.argval for each in dis.get_instructions(code) if each.opname.endswith("_GLOBAL")]
 
 
 def _is_data(value: Any) -> bool:

@@ -14,7 +14,7 @@ from grader.tracing.watching.captures import Capture
 from grader.tracing.watching.trace_log import Loop
 
 # A loop over a model's layers stays below the first, and one that records little below the second.
-_MANY_PASSES, _MANY_EQUATIONS = 50, 100
+_MANY_PASSES, _MANY_EQUATIONS = 50, 50
 _LARGE_BYTES = 8_000_000
 
 
@@ -22,7 +22,9 @@ def unrolled_loop(loops: Sequence[Loop]) -> Finding | None:
     heavy = [
         loop
         for loop in loops
-        if loop.equations >= _MANY_EQUATIONS and _passes(loop, loops) >= _MANY_PASSES
+        if not loop.is_over_a_tree
+        and loop.equations >= _MANY_EQUATIONS
+        and _passes(loop, loops) >= _MANY_PASSES
     ]
     if not heavy:
         return None
@@ -67,23 +69,27 @@ def _bytes(value: Any) -> int:
 def large_constant(
     constants: Iterable[Any], captures: Iterable[Capture], fallback: Place
 ) -> Finding | None:
-    largest = max(constants, key=_bytes, default=None)
-    if largest is None or _bytes(largest) < _LARGE_BYTES or not compat.embeds_constants():
+    sizeable = {id(constant): constant for constant in constants if _bytes(constant)}.values()
+    total = sum(map(_bytes, sizeable))
+    if total < _LARGE_BYTES or not compat.embeds_constants():
         return None
+    largest = max(sizeable, key=_bytes)
     holders = (
-        (capture.name + path, capture.place)
+        (capture.name + path, capture.place, capture.is_argument)
         for capture in captures
         for path, part in source.contents(capture.value, depth=3)
-        if _bytes(part) and part.shape == largest.shape
+        if _bytes(part) and part.size == largest.size
     )
-    name, place = next(holders, ("", fallback))
+    name, place, is_argument = next(holders, ("", fallback, False))
     subject = f"`{name}`" if name else f"An array of shape {largest.shape}"
+    others = total - _bytes(largest)
+    more = f", with {others / 1e6:,.0f} MB of others" if others >= 1e6 else ""
     return finding(
         "large-constant",
         place,
-        None,
-        f"{subject} is not an argument, so its {_bytes(largest) / 1e6:,.0f} MB are copied "
-        "into the "
-        "compiled program. That makes compiling slow, and keeps a second copy in memory.",
+        name if is_argument and name.startswith("self.") else None,
+        f"{subject} is not a traced argument, so its {_bytes(largest) / 1e6:,.0f} MB are copied "
+        f"into the compiled program{more}. That makes compiling slow, and keeps a second copy in "
+        "memory.",
         "pass the array to the jitted function as an argument.",
     )

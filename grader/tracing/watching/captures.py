@@ -94,6 +94,10 @@ class CaptureFinder:
         self._written: set[tuple[int, str]] = set()
         self._seen: set[tuple[CodeType, int, int]] = set()
         self._seeded = False
+        self._entry: CodeType | None = None
+        self._outside: set[int] = set()  # the ids of objects that were there before the trace
+        self._counters: dict[tuple[int, str], Any] = {}  # numbers that it updates, as they began
+        self.arrays: list[Capture] = []  # concrete arrays that it read from plain local names
         self.frozen: list[tuple[str, str, Place]] = []  # what sort, the call, where
 
     def look(self, frame: FrameType) -> None:
@@ -104,6 +108,8 @@ class CaptureFinder:
             return
         self._seen.add((code, frame.f_lineno, owner))
         place, names = Place(code.co_filename, frame.f_lineno), source.visible_names(frame)
+        if self._entry is None:
+            self._entry, self._outside = code, set(map(id, frame.f_locals.values()))
         for node, is_write, call in _uses(place, code):
             if call is not None:
                 self._note_frozen(call, frame, names, place)
@@ -118,7 +124,15 @@ class CaptureFinder:
         ]
         for capture in found:
             capture.settle()
-        return [c for c in found if not any(True for _ in source.tracers_in(c.value, depth=2))]
+        for key, first in self._counters.items():
+            if (used := self._captures.get(key)) and not _same(first, used.read()):
+                self.frozen += [("counter", used.name, used.place)] * _is_number(used.read())
+        return [capture for capture in found if not source.holds_tracer(capture.value, 2)]
+
+    def _was_there_before(self, name: str | None, frame: FrameType) -> bool:
+        if name in frame.f_locals:
+            return id(frame.f_locals[name]) in self._outside
+        return name in frame.f_globals
 
     def _note(
         self, chain: ast.expr, is_write: bool, frame: FrameType, names: dict[str, Any], place: Place
@@ -133,11 +147,16 @@ class CaptureFinder:
         key = (id(holder), text.removeprefix(root)) if is_local else (0, text)
         if is_write or getattr(chain, "attr", "") in _MUTATORS:
             self._written.add(key)
+            is_update = isinstance(source.statement_at(place), ast.AugAssign)
+            if is_update and _is_number(value) and self._was_there_before(root, frame):
+                self._counters.setdefault(key, value)
         elif value is not source.UNKNOWN and not (is_local and isinstance(node, ast.Name)):
             keys = {n.id: names.get(n.id) for n in ast.walk(node) if isinstance(n, ast.Name)}
             read = _reader(node, root, keys, _live_scope(frame, root, holder, is_local))
             is_argument = root in source.parameters(code)
             self._captures.setdefault(key, Capture(text, place, is_argument, read))
+        elif isinstance(value, (np.ndarray, jax.Array)):
+            self.arrays.append(Capture(text, place, False, lambda: value, value))
 
     def _note_frozen(
         self, call: ast.Call, frame: FrameType, names: dict[str, Any], place: Place
@@ -155,11 +174,37 @@ class CaptureFinder:
             any(owner is kind for kind in (datetime.datetime, datetime.date))
             and method in ("now", "today", "utcnow")
         ):
-            self.frozen.append(("the clock", text, place))
-        elif (isinstance(generator, _GENERATORS) and not made_here and not self._seeded) or (
-            function is np.random.default_rng and not call.args and not call.keywords
+            self.frozen += [("clock", text, place)] * (not _is_only_printed(place))
+        elif function is next and call.args:
+            if self._was_there_before(source.root_name(call.args[0]), frame):
+                self.frozen.append(("iterator", ast.unparse(call), place))
+        elif (
+            (method == "rvs" and not self._seeded and "random_state" not in ast.unparse(call))
+            or (isinstance(generator, _GENERATORS) and not made_here and not self._seeded)
+            or (function is np.random.default_rng and not call.args and not call.keywords)
         ):
-            self.frozen.append(("host randomness", text, place))
+            self.frozen.append(("random", text, place))
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, (int, float, np.number))
+
+
+def _is_printer(call: ast.Call) -> bool:
+    is_maths = source.root_name(call.func) in ("jnp", "np", "jax", "math", "lax")
+    return source.last_name(call.func) in _PRINTERS and not is_maths
+
+
+def _is_only_printed(place: Place) -> bool:
+    """Whether a line sets a local that does nothing but reach a print, as a stopwatch does."""
+    match source.statement_at(place):
+        case ast.Assign(targets=[ast.Name(id=name)]):
+            nodes = list(ast.walk(source.scope_at(place)))
+            prints = (node for node in nodes if isinstance(node, ast.Call) and _is_printer(node))
+            printed = {part for call in prints for part in ast.walk(call)}
+            reads = [n for n in nodes if isinstance(n, ast.Name) and n.id == name][1:]
+            return bool(reads) and printed.issuperset(reads)
+    return False
 
 
 def _bound_to(function: Any) -> Any:
@@ -234,9 +279,7 @@ def _uses(place: Place, code: CodeType) -> Iterator[tuple[ast.expr, bool, ast.Ca
     while pending:
         node = pending.pop(0)
         if isinstance(node, ast.Call):
-            if getattr(node.func, "attr", getattr(node.func, "id", "")) in _PRINTERS and (
-                source.root_name(node.func) not in ("jnp", "np", "jax", "math", "lax")
-            ):
+            if _is_printer(node):
                 continue  # A value that is only printed does not reach the result.
             calls[id(node.func)] = node
         if isinstance(node, ast.expr) and source.root_name(node):

@@ -1,6 +1,7 @@
 """Every trace of one piece of the user's code."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ from grader.tracing.places import Place
 from grader.tracing.signature import Change, Signature, changes
 from grader.tracing.watching.captures import Capture
 
-_KEPT = 64
+_KEPT, _CALLS_COMPARED = 64, 8
 
 
 @dataclass
@@ -31,6 +32,8 @@ class History:
     name: str
     defined_at: Place | None
     has_unknown_past: bool = False  # it may have been traced before watching began
+    alternates: bool = False  # an earlier trace was used again after a later one was made
+    calls_to_compare: int = 0  # how many more cached calls may be examined to find that out
     calls: int = 0
     trace_count: int = 0
     compiles: int = 0
@@ -48,6 +51,15 @@ class History:
             (changes(old.signature, trace.signature) for old in earlier), key=len, default=[]
         )
         self.traces.append(trace)
+        self.alternates, self.calls_to_compare = False, _CALLS_COMPARED * trace.is_retrace
+
+    def reused(self, function: Any, key: Callable[[], Signature]) -> None:
+        """Note a cached call."""
+        self.calls += 1
+        if self.calls_to_compare and not self.alternates:
+            self.calls_to_compare -= 1
+            latest = self.traces[-1]
+            self.alternates = latest.function != function or bool(changes(latest.key, key()))
 
     def spend(self, trace: Trace, seconds: float) -> None:
         self.seconds += seconds

@@ -12,6 +12,7 @@ from grader.tracing.signature import Change
 from grader.tracing.watching.history import History, Trace
 from grader.words import count
 
+_CHANGES_TOLD = 3
 _FIXES = {
     "shape": "pad it to one size, or to a few bucket sizes, and mask the padding.",
     "dtype": "give it the same dtype on every call, for example with `jnp.asarray(value, dtype)`.",
@@ -23,6 +24,7 @@ _FIXES = {
         "keep the same containers, keys and metadata on every call. Start with zeros in place of "
         "`None` or a missing entry, and keep values that change as leaves."
     ),
+    "metadata": "metadata is part of the cache key. Make a field that keeps changing a leaf.",
     "static value": (
         "a value that keeps changing should be traced: pass it as an ordinary argument."
     ),
@@ -37,7 +39,10 @@ def reason(trace: Trace) -> str:
     """Why a function was traced again, in a few words."""
     if trace.new_function:
         return "a new function object"
-    return "; ".join(map(str, trace.changes[:3])) or "a JAX setting, a device or a cleared cache"
+    told = [str(change) for change in trace.changes[:_CHANGES_TOLD]]
+    if len(trace.changes) > len(told):
+        told.append(f"and {len(trace.changes) - len(told):,} more")
+    return "; ".join(told) or "a JAX setting, a device or a cleared cache"
 
 
 def retrace(history: History) -> Finding | None:
@@ -50,6 +55,8 @@ def retrace(history: History) -> Finding | None:
     )
     # A function remade for other shapes, as a factory's results are, would have compiled anyway.
     remade = [trace for trace in retraces if trace.new_function and not trace.changes]
+    if history.alternates:  # And so are results that are kept and used side by side.
+        remade = []
     if len(remade) >= 2 or (remade and _same_closure(history.traces[0], remade[0])):
         return _new_function(history, remade[-1], cost)
     kept = [trace for trace in retraces if not trace.new_function]
@@ -71,16 +78,20 @@ def _is_wasteful(change: Change, trace: Trace, retraces: Sequence[Trace], histor
         return change.aspect == "identity"  # A different call altogether needs its own trace.
     same_line = sum(other.called_at == trace.called_at for other in history.traces) > 1
     match change.aspect:
-        case "weak type" | "dtype" | "identity":
+        case "weak type":
             return True
+        case "dtype":  # Nobody arrives at half precision by accident.
+            return same_line or not any("f16[" in side for side in (change.before, change.after))
+        case "identity":
+            return not history.alternates
         case "static value":  # A few named modes are what static arguments are for.
-            return times >= (2 if re.fullmatch(r"[-\d.e]+", change.after) else 4) and (
+            return times >= (2 if re.search(r"\d", change.after) else 4) and (
                 history.calls < 2 * len(history.traces) or times >= 4
             )
         case "shape":
             return _is_ragged(change, times, same_line, history)
-        case "structure":
-            return times >= 2 or same_line
+        case "structure" | "metadata":
+            return (times >= 2 or same_line) and (times >= 4 or not history.alternates)
     return change.after.startswith("by ")
 
 

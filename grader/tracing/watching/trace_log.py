@@ -11,7 +11,8 @@ from grader.tracing import compat, source
 from grader.tracing.places import Place, is_user_file
 from grader.tracing.watching.captures import CaptureFinder
 
-_LOOPING_CALLS = ("sum", "reduce", "functools.reduce", "math.prod")
+_LOOPING_CALLS = ("sum", "map", "reduce", "functools.reduce", "math.prod")
+_VIEWS = ("items", "keys", "values")
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Loop:
     recording: Any
     passes: int = 0
     equations: int = 0
+    is_over_a_tree: bool = False  # its passes differ in shape, so no scan could replace it
 
 
 def first_code(function: Any) -> CodeType | None:
@@ -83,7 +85,9 @@ class TraceLog:
         elif last_line := _loop_extent(frame.f_code, line):
             recording = compat.open_recording()
             place = Place(frame.f_code.co_filename, line)
-            loops.append(Loop(place, last_line, compat.recorded_count(recording), recording))
+            loop = Loop(place, last_line, compat.recorded_count(recording), recording)
+            loop.is_over_a_tree = _is_over_a_tree(place, frame)
+            loops.append(loop)
 
     def _close(self, loops: list[Loop]) -> None:
         for loop in loops:
@@ -91,6 +95,21 @@ class TraceLog:
             if loop.equations:
                 self.loops.append(loop)
             loop.recording = None
+
+
+def _is_over_a_tree(place: Place, frame: FrameType) -> bool:
+    """Over a dict of traced arrays, or the leaves of a pytree."""
+    statement = source.statement_at(place) or ast.Pass()
+    headers = (n for n in ast.walk(statement) if isinstance(n, (ast.For, ast.comprehension)))
+    if (header := next(headers, None)) is None:
+        return False
+    for chain in source.chains(header.iter):
+        owner = getattr(chain, "value", None) if source.last_name(chain) in _VIEWS else chain
+        value = source.look_up(owner, frame.f_locals)
+        is_dict = isinstance(value, dict) and source.holds_tracer(value)
+        if is_dict or source.last_name(chain) in ("leaves", "tree_leaves"):
+            return True
+    return False
 
 
 @functools.lru_cache(maxsize=4096)

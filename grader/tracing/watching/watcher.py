@@ -15,7 +15,7 @@ from typing import Any
 import jax
 
 from grader.tracing import compat, lines
-from grader.tracing.findings import KINDS, Finding, finding
+from grader.tracing.findings import KINDS, Finding
 from grader.tracing.places import Place, current_place, is_jax_module, is_user_file, outward
 from grader.tracing.signature import (
     Signature,
@@ -26,12 +26,13 @@ from grader.tracing.signature import (
 )
 from grader.tracing.watching import bloat, retraces
 from grader.tracing.watching.history import History, Trace
+from grader.tracing.watching.stale import stale_findings
 from grader.tracing.watching.trace_log import TraceLog
 
 _LIVE_FUNCTIONS = 256
 # Looking for stale values may take this long, plus this share of the program's running time.
 _ALLOWANCE_SECONDS, _ALLOWANCE_SHARE = 0.05, 0.02
-_EAGER_CONTROL_FLOW = frozenset({"scan", "while_loop", "fori_loop", "cond", "switch"})
+_EAGER_CONTROL_FLOW = frozenset({"scan", "while", "cond"})
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Watcher:
         found += [
             retraces.eager_recompiles(place, int(times), seconds)
             for place, (times, seconds) in self._eager.items()
-            if times >= 4
+            if times >= 3
         ]
         return sorted(found, key=lambda each: KINDS.index(each.kind))
 
@@ -159,7 +160,11 @@ class Watcher:
             self._thread.compiling = history, trace
         self._note(bloat.unrolled_loop(log.loops))
         if (program := compat.traced_program(outcome)) and history.defined_at:
-            self._note(bloat.large_constant(program[1], captures, history.defined_at))
+            self._note(
+                bloat.large_constant(
+                    program[1], [*captures, *log.captures.arrays], history.defined_at
+                )
+            )
 
     def _remember(self, function: Any, code: Any) -> _Live:
         if id(function) not in self._live:
@@ -190,7 +195,7 @@ class Watcher:
         else:
             return
         live = self._live[id(function)]
-        live.history.calls += 1
+        live.history.reused(function, key)
         if isinstance(jitted, compat.JitParts) and live.history.traces:
             self._thread.compiling = live.history, live.history.traces[-1]
         if not live.suspects:
@@ -211,48 +216,20 @@ class Watcher:
             trace.frozen, trace.captures = [], [c for c in trace.captures if not c.change()]
 
     def _compiled(self, seconds: float) -> None:
-        frames = _library_frames()
-        entered = {frame.f_code.co_name for frame in frames}
-        eager = compat.is_eager_operation(frames)
+        eager = compat.eager_operation(_library_frames())
         if not eager and (compiling := getattr(self._thread, "compiling", None)):
             history, trace = compiling
             history.compiles += 1
             history.spend(trace, seconds)
             return
         self.other_compiles += 1
-        if entered & _EAGER_CONTROL_FLOW and (place := current_place()):
+        if eager in _EAGER_CONTROL_FLOW and (place := current_place()):
             tally = self._eager.setdefault(place, [0, 0.0])
             tally[0], tally[1] = tally[0] + 1, tally[1] + seconds
 
     def _note(self, found: Finding | None) -> None:
         if found:
             self._found.setdefault((found.kind, found.file, found.line), found)
-
-
-def stale_findings(name: str, trace: Trace) -> list[Finding]:
-    found = [
-        finding(
-            "stale-capture",
-            capture.place,
-            capture.name if capture.is_argument else None,
-            f"`{capture.name}` was read once, when `{name}` was traced, and has since {change}. "
-            "A later call reused that trace, so it still used the old value.",
-            f"pass `{capture.name}` to the jitted function as an argument"
-            + (", or register its class as a pytree." if capture.is_argument else "."),
-        )
-        for capture in trace.captures
-        if (change := capture.change())
-    ]
-    for sort, call, place in trace.frozen:
-        fix = "read the time outside the jitted function, and pass it in."
-        if sort != "the clock":
-            fix = "pass in a `jax.random` key, split anew for each call, and draw from that."
-        why = (
-            f"`{call}` uses {sort}, and ran once, when `{name}` was traced. A later call reused "
-            "that trace, so it got the same value."
-        )
-        found.append(finding("stale-capture", place, None, why, fix))
-    return found
 
 
 class _Guarded:
