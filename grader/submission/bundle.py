@@ -1,53 +1,35 @@
 """The scripts and notebooks in a file, a folder or a zip."""
 
 import os
-import warnings
 import zipfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from grader.errors import RequestError
-from grader.submission.document import Document, notebook_document, script_document
-from grader.submission.text import decode, tidy
+from grader.submission import zips
+from grader.submission.source_file import MEGABYTE, SIZE_LIMITS, SourceFile
+from grader.submission.text import tidy
+from grader.words import shorten
 
-MEGABYTE = 2**20
-SIZE_LIMITS = {".py": 2 * MEGABYTE, ".ipynb": 100 * MEGABYTE}
-MAX_ZIP_BYTES = 200 * MEGABYTE  # the archive, and also its scripts and notebooks once expanded
+MAX_ZIP_BYTES = 200 * MEGABYTE  # a submission's zips, packed and also once expanded
 MAX_FILES = 5000
-_LITTER = frozenset({"__MACOSX", "__pycache__", "node_modules", "site-packages", "_build"})
+_MAX_ENTRIES = 100_000  # litter included
+_MAX_NESTING = 4
+_LITTER = frozenset(
+    {
+        "__MACOSX",
+        "__pycache__",
+        "node_modules",
+        "site-packages",
+        "_build",
+        "Thumbs.db",
+        "desktop.ini",
+    }
+)
 # Beside a _toc.yml, these hold a course's own starters and solutions, which are nobody's answers.
 _COURSE_FOLDERS = ("exercises", "solutions", "tests", "book", "benchmarks", "grader")
-
-
-@dataclass
-class SourceFile:
-    name: str  # as shown to the learner
-    path: PurePosixPath  # within its bundle
-    size: int
-    modified: float
-    read: Callable[[], bytes]
-
-    @cached_property
-    def text(self) -> str:
-        limit = SIZE_LIMITS[self.path.suffix.lower()]
-        if self.size > limit:
-            raise RequestError(f"{self.name} is larger than the limit of {limit // MEGABYTE} MB.")
-        try:
-            return decode(self.read())
-        except OSError as error:
-            raise RequestError(f"Cannot read {self.name}: {error.strerror or error}.") from None
-
-    @cached_property
-    def document(self) -> Document:
-        if self.path.suffix.lower() == ".py":
-            return script_document(self.name, self.text)
-        cells = _code_cells(self.name, self.text)
-        document = notebook_document(self.name, ((number, source) for number, source, _ in cells))
-        document.run_order = {i: ran for i, (_, _, ran) in enumerate(cells) if isinstance(ran, int)}
-        return document
 
 
 @dataclass
@@ -55,16 +37,19 @@ class Bundle:
     files: list[SourceFile]  # where answers may be
     sibling: Callable[[PurePosixPath], SourceFile | None]  # finds helper modules
     is_single_file: bool = False
+    skipped: list[str] = field(default_factory=list)  # why some files could not be opened
 
 
 def open_bundle(path: Path) -> Bundle:
     if not path.exists():
         raise RequestError(f"There is no file or folder called {path}.")
     if path.is_dir():
-        files = [disk_file(path, relative) for relative in _walk(path)]
+        files = [disk_file(path, relative) for relative in walk(path)]
         return Bundle(list(filter(None, files)), partial(disk_file, path))
     if path.suffix.lower() == ".zip":
-        return bundle_of(_zip_files(path))
+        packed = SourceFile(path.name, PurePosixPath(), path.stat().st_size, 0, path.read_bytes)
+        unpacker = _Unpacker()
+        return unpacker.bundle(unpacker.contents(packed))
     file = disk_file(path.parent, PurePosixPath(path.name))
     if file is None:
         raise RequestError(f"Cannot grade {path}: give a .py file, a notebook, a folder or a zip.")
@@ -75,17 +60,22 @@ def bundle_of(files: list[SourceFile]) -> Bundle:
     return Bundle(files, {file.path: file for file in files}.get)
 
 
+def unpack(files: Iterable[SourceFile]) -> Bundle:
+    """Files of any kind. Zips among them are opened, and one that is refused spoils no other."""
+    return _Unpacker().bundle(files)
+
+
 def text_file(name: str, text: str) -> SourceFile:
     # The mark outranks a `coding:` comment, which says nothing about text already decoded.
     data = tidy(text).encode("utf-8-sig")
     return SourceFile(name, PurePosixPath(name), len(text), 0, lambda: data)
 
 
-def _is_litter(name: str) -> bool:
-    return name.startswith(".") or name in _LITTER
+def is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in _LITTER
 
 
-def _walk(root: Path) -> Iterator[PurePosixPath]:
+def walk(root: Path) -> Iterator[PurePosixPath]:
     seen = 0
     for folder, folders, names in os.walk(root):
         seen += len(names) + len(folders)
@@ -98,12 +88,10 @@ def _walk(root: Path) -> Iterator[PurePosixPath]:
         folders[:] = sorted(
             name
             for name in folders
-            if not (
-                _is_litter(name) or name in theirs or os.path.exists(here / name / "pyvenv.cfg")
-            )
+            if not (is_litter(name) or name in theirs or os.path.exists(here / name / "pyvenv.cfg"))
         )
         for name in sorted(names):
-            if not _is_litter(name):
+            if not is_litter(name):
                 yield PurePosixPath((here / name).relative_to(root).as_posix())
 
 
@@ -122,75 +110,74 @@ def shown_path(path: Path) -> str:
     return str(path).encode(errors="replace").decode()
 
 
-def _zip_files(path: Path) -> list[SourceFile]:
-    too_big = RequestError(
-        f"{path} is past the limits for a zip: {MAX_ZIP_BYTES // MEGABYTE} MB, packed or "
-        f"expanded, and {MAX_FILES:,} files."
-    )
-    if path.stat().st_size > MAX_ZIP_BYTES:
-        raise too_big
-    try:
-        with zipfile.ZipFile(path) as archive:
-            entries = _source_entries(archive.infolist())
-            if len(entries) > MAX_FILES or sum(e.file_size for e in entries) > MAX_ZIP_BYTES:
-                raise too_big
-            # Nothing is extracted, so an entry's name cannot lead anywhere.
-            return [_zip_file(path, archive, entry) for entry in entries]
-    except RequestError:
-        raise
-    except Exception as error:  # zipfile and its decompressors raise many kinds
-        raise RequestError(f"Cannot read {path} as a zip: {error}.") from None
+def zip_members(archive: zipfile.ZipFile) -> list[SourceFile]:
+    """Every file in it but litter. One whose name escapes is kept, for the caller to refuse."""
+    entries = [(entry, zips.entry_path(entry)) for entry in archive.infolist()]
+    theirs = {p.parent / n for _, p in entries if p.name == "_toc.yml" for n in _COURSE_FOLDERS}
+    theirs |= {path.parent for _, path in entries if path.name == "pyvenv.cfg" and path.parent.name}
 
+    def is_wanted(entry: zipfile.ZipInfo, path: PurePosixPath) -> bool:
+        is_file = path.name and not entry.filename.endswith(("/", "\\"))
+        return (
+            bool(is_file)
+            and not any(map(is_litter, path.parts))
+            and theirs.isdisjoint(path.parents)
+        )
 
-def _source_entries(entries: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
-    paths = [_entry_path(entry) for entry in entries]
-    theirs = {p.parent / name for p in paths if p.name == "_toc.yml" for name in _COURSE_FOLDERS}
     return [
-        entry
-        for entry, path in zip(entries, paths, strict=True)
-        if _is_source(path) and theirs.isdisjoint(path.parents)
+        SourceFile(
+            str(path), path, e.file_size, zips.entry_time(e), partial(zips.read_entry, archive, e)
+        )
+        for e, path in entries
+        if zips.escapes(path) or is_wanted(e, path)
     ]
 
 
-def _entry_path(entry: zipfile.ZipInfo) -> PurePosixPath:
-    return PurePosixPath(entry.filename.replace("\\", "/"))
+class _Unpacker:
+    """All the zips of one submission share one allowance, however they are nested."""
 
+    def __init__(self) -> None:
+        self._bytes_left, self._files_left = MAX_ZIP_BYTES, MAX_FILES
+        self._skipped: list[str] = []
 
-def _is_source(path: PurePosixPath) -> bool:
-    return path.suffix.lower() in SIZE_LIMITS and not any(map(_is_litter, path.parts))
+    def bundle(self, files: Iterable[SourceFile]) -> Bundle:
+        bundle = bundle_of(list(self._sources(files, 1)))
+        bundle.skipped = self._skipped
+        return bundle
 
-
-def _zip_file(path: Path, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> SourceFile:
-    with archive.open(entry) as stream:
-        data = stream.read(entry.file_size)
-    try:
-        modified = datetime(*entry.date_time).timestamp()
-    except ValueError:
-        modified = 0
-    inner = _entry_path(entry)
-    return SourceFile(f"{path.name}/{inner}", inner, len(data), modified, lambda: data)
-
-
-def _code_cells(name: str, text: str) -> list[tuple[int, str, object]]:
-    """Each one's number, source and execution count."""
-    import nbformat  # Slow to import, and most answers are scripts.
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            notebook = nbformat.reader.reads(text)
-            cells = (notebook if notebook.nbformat == 4 else nbformat.convert(notebook, 4)).cells
-        code = [
-            (number, tidy("".join(cell.get("source") or "")), cell.get("execution_count"))
-            for number, cell in enumerate(cells, 1)
-            if cell.get("cell_type") == "code"
-        ]
-    except Exception:  # nbformat raises many kinds for JSON that is not a notebook
-        raise RequestError(
-            f"{name} is not a notebook, or is damaged. Open it in Jupyter and save it again."
-        ) from None
-    if sum(len(source) for _, source, _ in code) > SIZE_LIMITS[".py"]:
-        raise RequestError(
-            f"{name} has more code than the limit of {SIZE_LIMITS['.py'] // MEGABYTE} MB."
+    def contents(self, packed: SourceFile) -> list[SourceFile]:
+        too_big = RequestError(
+            f"{packed.name} is past the limits for a zip: {MAX_ZIP_BYTES // MEGABYTE} MB, packed "
+            f"or expanded, and {MAX_FILES:,} files."
         )
-    return code
+        if packed.size > self._bytes_left:
+            raise too_big
+        data = packed.read_within(MAX_ZIP_BYTES)
+        if zips.count_entries(data) > _MAX_ENTRIES:
+            raise too_big
+        files = zip_members(zips.open_zip(data, packed.name))
+        if outside := next((file for file in files if zips.escapes(file.path)), None):
+            raise RequestError(
+                f"{packed.name} is refused: its entry {shorten(outside.name)} escapes its folder."
+            )
+        size = max(sum(file.size for file in files), packed.size)
+        if size > self._bytes_left or len(files) > self._files_left:
+            raise too_big
+        self._bytes_left -= size
+        self._files_left -= len(files)
+        for file in files:
+            file.name, file.path = f"{packed.name}/{file.path}", packed.path / file.path
+            file.revision = packed.revision
+        return files
+
+    def _sources(self, files: Iterable[SourceFile], depth: int) -> Iterator[SourceFile]:
+        for file in files:
+            if file.suffix in SIZE_LIMITS:
+                yield file
+            elif file.suffix == ".zip" and depth > _MAX_NESTING:
+                self._skipped.append(f"{file.name} lies inside too many other zips.")
+            elif file.suffix == ".zip":
+                try:
+                    yield from self._sources(self.contents(file), depth + 1)
+                except RequestError as error:
+                    self._skipped.append(str(error))

@@ -64,6 +64,11 @@ def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
     return document
 
 
+def forget_documents() -> None:
+    """For a caller that reads many submissions, and none of them twice."""
+    _statements.cache_clear()
+
+
 @lru_cache(maxsize=2000)  # A kernel's history is read again at every check.
 def _statements(file: str, text: str, cell: int, *, in_notebook: bool) -> tuple[Statement, ...]:
     lines = text.split("\n")

@@ -8,11 +8,12 @@ from grader.course.catalog import Course
 from grader.course.tasks import Task
 from grader.errors import RequestError
 from grader.submission.answer import Answer
-from grader.submission.bundle import Bundle, SourceFile, text_file
+from grader.submission.bundle import Bundle, text_file
 from grader.submission.extract import Extractor
 from grader.submission.helpers import attach_helpers
 from grader.submission.names import STAR
 from grader.submission.problem import Problem
+from grader.submission.source_file import SourceFile
 from grader.words import listing
 
 # How alike two names must be for one to count, unasked, as a misspelling of the other.
@@ -23,7 +24,8 @@ _MISSPELT = 0.85
 class _Candidate:
     file: SourceFile
     answer: Answer
-    rank: tuple[bool, bool, bool, bool, float]
+    is_attempt: bool
+    rank: tuple[bool, bool, int, bool, bool, float]
 
 
 class AnswerFinder:
@@ -52,7 +54,8 @@ class AnswerFinder:
 
     def notes(self) -> list[str]:
         """Files that may hold an answer but could not be looked into."""
-        notes = [f"Skipped: {reason}" for reason in self._unreadable.values()]
+        reasons = [*self._bundle.skipped, *self._unreadable.values()]
+        notes = [f"Skipped: {reason}" for reason in reasons]
         for file, _ in self._extractors:
             document = file.document
             ours = file.path.stem in self._graded or not self._graded.isdisjoint(document.bindings)
@@ -71,7 +74,7 @@ class AnswerFinder:
             return self._nothing_found(task)
         best = max(candidates, key=lambda candidate: candidate.rank)
         different = (c for c in candidates if c.answer.code != best.answer.code)
-        others = [c.file.name for c in different if all(c.rank[:3])]
+        others = [c.file.name for c in different if c.is_attempt]
         if others:
             best.answer.notes.append(
                 f"Graded {best.file.name}. There is also an answer in {listing(others[:3])}."
@@ -97,7 +100,8 @@ class AnswerFinder:
         named = file.path.stem == task.id
         # A file that merely imports the function, such as a test, yields to the one that has it.
         rank = (named or (bool(definitions) and not only_imported), answer.attempted)
-        return _Candidate(file, answer, (*rank, bool(definitions), named, file.modified))
+        ties = (file.revision, bool(definitions), named, file.modified)
+        return _Candidate(file, answer, all(rank) and bool(definitions), (*rank, *ties))
 
     def _helper(self, beside: SourceFile, path: PurePosixPath) -> SourceFile | None:
         if (text := beside.document.written_files.get(str(path))) is not None:

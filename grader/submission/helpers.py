@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from grader.errors import RequestError
 from grader.runner.messages import Piece
 from grader.submission.answer import Answer
-from grader.submission.bundle import SourceFile
 from grader.submission.problem import Problem
+from grader.submission.source_file import SourceFile
 from grader.submission.text import parse, syntax_problem
 
 Finder = Callable[[PurePosixPath], SourceFile | None]

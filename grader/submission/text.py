@@ -12,10 +12,10 @@ from grader.submission.problem import Location, Problem
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _PLAIN_FORMS = {
     **dict.fromkeys("‘’‚′´", "'"),
@@ -35,13 +35,20 @@ def tidy(text: str) -> str:
     return re.sub(r"\r?\r\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
 
 
-def _encoding(data: bytes) -> str:
+def unicode_encoding(data: bytes) -> str | None:
+    """If a byte order mark, or the pattern of zeros, gives it away."""
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
     start = data[:400]
     if start.count(0) > len(start) // 4:  # UTF-16 without a mark: every other byte is zero.
         return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    return None
+
+
+def _encoding(data: bytes) -> str:
+    if encoding := unicode_encoding(data):
+        return encoding
     try:
         declared, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         data.decode(declared)

@@ -1,0 +1,1 @@
+"""Many submissions in; grades, feedback and gradebooks out."""

@@ -1,0 +1,191 @@
+"""Find the students and the grade column in a Canvas export or a Moodle worksheet.
+
+Moodle translates its headers, so columns are recognised by their place and what they hold.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.classroom.table import Row, Table
+from grader.errors import RequestError
+from grader.words import listing
+
+_NUMBER = re.compile(r"(-?\d+(?:[.,'’\s]\d{3})*?)(?:([.,])(\d+))?")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_PARTICIPANT = re.compile(r"\D*[^\W\d]\D*?(\d+)")
+_CANVAS_ID = re.compile(r"0*(\d+)(?:[.,]0{1,2})?")
+_CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)", re.S)
+_CANVAS_IDENTITIES = ("sis user id", "sis login id", "integration id")
+
+
+@dataclass
+class Entry:
+    """A student's line of the gradebook."""
+
+    row: Row
+    id: str
+    name: str
+    aliases: list[str]  # logins, addresses and other numbers
+
+
+@dataclass
+class Layout:
+    system: Literal["Canvas", "Moodle"]
+    header: Row
+    entries: list[Entry]
+    name_columns: Sequence[int]
+    column: int
+    maximum: Row | None  # the row that holds what the column is out of
+    maximum_column: int
+
+
+def number(text: str) -> float | None:
+    if not (found := _NUMBER.fullmatch(text)):
+        return None
+    return float(re.sub(r"[^\d-]", "", found[1]) + "." + (found[3] or "0"))
+
+
+def out_of(layout: Layout) -> float | None:
+    text = layout.maximum[layout.maximum_column] if layout.maximum else ""
+    if _AMBIGUOUS.fullmatch(text) or (text and number(text) is None):
+        raise RequestError(
+            f"it is not clear what number the maximum grade {text!r} is. "
+            "Write it without a thousands separator and with at most two decimals."
+        )
+    return number(text)
+
+
+def find_layout(table: Table, titles: Sequence[str], column: str | None) -> Layout:
+    """`titles` are what the assignment may be called; `column` is the header that was asked for."""
+    rows = [row for row in table.rows if any(row.cells)]
+    for position, header in enumerate(rows):
+        if sum(map(bool, header.cells)) < 2:
+            continue  # A title, or Excel's "sep=;".
+        below = [row for row in rows[position + 1 :] if row.cells != header.cells]
+        first = next(index for index, cell in enumerate(header.cells) if cell)
+        if layout := _moodle(header, below, first, column) or _canvas(
+            header, below, first, titles, column
+        ):
+            return layout
+        if position > 10:
+            break
+    raise RequestError(
+        "it is not a Canvas gradebook export (Student, ID, ...) or a Moodle grading worksheet "
+        "(Identifier, Full name, ...), or it lists no students."
+    )
+
+
+def _fold(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _headed(header: Row, *wanted: str) -> list[int]:
+    return [index for index, cell in enumerate(header.cells) if _fold(cell) in wanted]
+
+
+def _moodle(header: Row, rows: list[Row], first: int, asked: str | None) -> Layout | None:
+    identifier = (_headed(header, "identifier") or [first])[0]
+    found = [(row, m[1]) for row in rows if (m := _PARTICIPANT.fullmatch(row[identifier]))]
+    prefixes = {row[identifier].removesuffix(id).strip() for row, id in found}
+    is_header = header[identifier] and not _PARTICIPANT.fullmatch(header[identifier])
+    if len(prefixes) != 1 or rows[0] is not found[0][0] or not is_header or _headed(header, "id"):
+        return None
+    if found[0][0][identifier + 1].isdigit():  # "Student 1" beside an id: Canvas, translated.
+        return None
+    rows = [row for row, _ in found]
+    column = _moodle_column(header, rows, asked)
+    name = (_headed(header, "full name") or [identifier + 1])[0]
+    known = [index for index in range(column) if index not in (identifier, name)]
+    entries = [Entry(row, str(int(id)), row[name], [row[i] for i in known]) for row, id in found]
+    maximum = (_headed(header, "maximum grade") or [column + 1])[0]
+    if number(rows[0][maximum]) is None:
+        raise RequestError(_NO_POINTS)
+    return Layout("Moodle", header, entries, [name], column, rows[0], maximum)
+
+
+_NO_POINTS = (
+    "this Moodle worksheet has no maximum grade beside a column of grades. "
+    "Set the assignment's grade type to Point, and download the worksheet again."
+)
+
+
+def _moodle_column(header: Row, rows: list[Row], asked: str | None) -> int:
+    def is_grade(index: int) -> bool:
+        """Blanks and numbers, then the same maximum for all, then words."""
+        maxima = {number(row[index + 1]) for row in rows}
+        return (
+            all(not row[index] or number(row[index]) is not None for row in rows)
+            and len(maxima) == 1
+            and None not in maxima
+            and not any(number(row[index + 2]) is not None for row in rows)
+        )
+
+    if asked is not None:
+        if not (columns := _headed(header, _fold(asked))):
+            raise RequestError(f"it has no column called {asked!r}.")
+        return columns[0]
+    columns = _headed(header, "grade") or list(filter(is_grade, range(len(header.raw) - 1)))
+    if len(columns) > 1:
+        raise _which([header[index] for index in columns])
+    if not columns:
+        raise RequestError(_NO_POINTS)
+    return columns[0]
+
+
+def _canvas(
+    header: Row, rows: list[Row], first: int, titles: Sequence[str], asked: str | None
+) -> Layout | None:
+    assignments = {
+        i: m[1] for i, c in enumerate(header.cells) if (m := _CANVAS_COLUMN.fullmatch(c))
+    }
+    named = _headed(header, "id")
+    # The name comes first, in one column or two. Then comes the id.
+    placed = [
+        i for i in (first + 1, first + 2) if assignments and any(row[i].isdigit() for row in rows)
+    ]
+    if not (identifier := (named or placed or [0])[0]) or not header[identifier]:
+        return None
+    names = _headed(header, "student", "lastname", "firstname") or list(range(first, identifier))
+    known = _headed(header, *_CANVAS_IDENTITIES) or [identifier + 1, identifier + 2]
+    entries = [
+        Entry(
+            row,
+            found[1] if (found := _CANVAS_ID.fullmatch(row[identifier])) else row[identifier],
+            ", ".join(filter(None, (row[i] for i in names))),
+            [row[i] for i in known if i not in assignments],
+        )
+        for row in rows
+        if row[identifier]
+    ]
+    if not entries or not names:
+        return None
+    above = rows[: next(i for i, row in enumerate(rows) if row is entries[0].row)]
+    points = next((row for row in above if row[names[0]]), None)  # "Points Possible"
+    column = _canvas_column(header, assignments, titles, asked)
+    return Layout("Canvas", header, entries, names, column, points, column)
+
+
+def _canvas_column(
+    header: Row, assignments: dict[int, str], titles: Sequence[str], asked: str | None
+) -> int:
+    """One past the last column, if the export has no assignment in it."""
+    for title in map(_fold, titles if asked is None else [asked]):
+        columns = [i for i, name in assignments.items() if _fold(name) == title]
+        if len(columns := columns or _headed(header, title)) == 1:
+            return columns[0]
+        if columns:
+            raise _which([header[index] for index in columns])
+    if len(assignments) > 1 or (assignments and asked is not None):
+        raise _which([header[index] for index in assignments], asked)
+    return next(iter(assignments), len(header.raw))
+
+
+def _which(headers: list[str], asked: str | None = None) -> RequestError:
+    cause = (
+        f"it has no column called {asked!r}" if asked else "several columns could hold the grade"
+    )
+    return RequestError(
+        f"{cause}. Choose with --column: {listing(list(map(repr, headers)), 'or')}."
+    )

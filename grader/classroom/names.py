@@ -1,0 +1,90 @@
+"""Read who handed a file in from its name, as Canvas, Moodle or a person wrote it."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Literal
+
+Source = Literal["Canvas", "Moodle", "folder"]
+
+_UPLOAD = r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_CANVAS = re.compile(rf"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*){_UPLOAD}", re.S)
+_CANVAS_ANONYMOUS = re.compile(
+    rf"(?P<late>LATE_|late_)?(?P<name>anon)_(?P<id>[^\W_]+){_UPLOAD}", re.S
+)
+_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S)
+_LATE = re.compile(r"(?<=.)_late$", re.IGNORECASE)
+_COPY = re.compile(r"(?<=.)(?:-(\d{1,3})| ?\((\d{1,3})\))$")
+# A dot in a name such as "a.student" or "St. John" does not start an extension.
+_EXTENSION = re.compile(r"(?<=.)(?:\.(?:py|ipynb|tar))?\.\w{1,5}$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Label:
+    source: Source
+    id: str
+    name: str
+    file: str  # as the student called it; empty for the student's folder
+    late: bool = False
+    revision: int = 0
+
+
+def canvas_label(name: str) -> Label | None:
+    if not (found := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)):
+        return None
+    file, revision = found["file"] or found["typed"], int(found["attachment"] or 0)
+    return Label("Canvas", found["id"], found["name"], file, bool(found["late"]), revision)
+
+
+def moodle_label(name: str) -> Label | None:
+    found = _MOODLE.fullmatch(name)
+    return Label("Moodle", found["id"], found["name"], found["file"] or "") if found else None
+
+
+def plain_label(name: str, *, is_folder: bool) -> Label:
+    stem = name if is_folder else _EXTENSION.sub("", name)
+    student = _LATE.sub("", stem)
+    return Label("folder", student, student, "" if is_folder else name, student != stem)
+
+
+def lms_reader(names: Sequence[str]) -> Callable[[str], Label | None] | None:
+    """Decided for the class as a whole: one `essay_2025_10_final.py` does not make it Canvas."""
+    for read in (moodle_label, canvas_label):
+        labels = list(filter(None, map(read, names)))
+        ids_are_personal = 2 * len({x.id for x in labels}) > len({x.name for x in labels})
+        if labels and 2 * len(labels) >= len(names) and ids_are_personal:
+            return read
+    return None
+
+
+def original(path: PurePosixPath) -> tuple[PurePosixPath, int]:
+    """Without the `-2` or ` (2)` that a later copy gets, and that number."""
+    found = _COPY.search(path.stem)
+    if not found:
+        return path, 0
+    return path.with_name(path.stem[: found.start()] + path.suffix), int(found[1] or found[2])
+
+
+def printable(name: str) -> str:
+    """One spelling for each accent, and nothing that UTF-8 or a terminal cannot take."""
+    try:
+        name.encode()
+    except UnicodeEncodeError:  # A name on disk that is not UTF-8.
+        name = name.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", unicodedata.normalize("NFC", name))
+
+
+def name_key(name: str) -> str:
+    """Equal for "Müller, Zoë" and "zoe_muller"."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return " ".join(sorted(re.findall(r"[^\W_]+", bare.casefold())))
+
+
+def natural_order(text: str) -> list[str]:
+    """Student 9 before Student 10."""
+    return [
+        part.rjust(20, "0") if part.isdigit() else part
+        for part in re.split(r"(\d+)", text.casefold())
+    ]

@@ -1,0 +1,144 @@
+"""A CSV file that can be edited cell by cell, leaving every other byte as it was."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.classroom.names import name_key
+from grader.errors import RequestError
+from grader.submission.text import unicode_encoding
+
+_SEPARATORS = (",", ";", "\t", "|")
+# What Excel saves "CSV" in, by region. The first is the guess when nothing speaks for another.
+_CODE_PAGES = (
+    *("cp1252", "mac_roman", "cp850", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255"),
+    *("cp1256", "cp1257", "cp932", "gbk", "cp949", "cp950"),
+)
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MAX_BYTES = 50 * 2**20
+_LINE_END = re.compile(r"\r*\n|\r|\Z")
+
+
+@dataclass
+class Row:
+    raw: list[str]  # each cell as written, with its quotes
+    end: str
+
+    def __getitem__(self, column: int) -> str:
+        return _unquote(self.raw[column]).strip() if column < len(self.raw) else ""
+
+    @property
+    def cells(self) -> list[str]:
+        return [self[column] for column in range(len(self.raw))]
+
+
+@dataclass
+class Table:
+    rows: list[Row]
+    separator: str
+    encoding: str
+    has_mark: bool
+
+    def set(self, row: Row, column: int, value: str) -> None:
+        row.raw += [""] * (column + 1 - len(row.raw))
+        if row.raw[column].lstrip().startswith('"') or set(value) & {self.separator, *'"\r\n'}:
+            value = '"' + value.replace('"', '""') + '"'
+        row.raw[column] = value
+
+    def to_bytes(self) -> bytes:
+        text = "".join(self.separator.join(row.raw) + row.end for row in self.rows)
+        # What the file's code page could not have held is new text, such as a column's title.
+        errors = "surrogatepass" if self.encoding.startswith("utf") else "grader.keep"
+        return ("\ufeff" * self.has_mark + text).encode(self.encoding, errors)
+
+
+def _keep(error: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    codes = map(ord, error.object[error.start : error.end])
+    return bytes(c - 0xDC00 if 0xDC80 <= c <= 0xDCFF else ord("?") for c in codes), error.end
+
+
+codecs.register_error("grader.keep", _keep)
+
+
+def read_table(path: Path, names: Collection[str] = ()) -> Table:
+    """`names` are likely to occur in it, which tells one old code page from another."""
+    if path.stat().st_size > _MAX_BYTES:
+        raise RequestError(f"{path} is too large to be a gradebook.")
+    data = path.read_bytes()
+    if data.startswith(_WORKBOOK_MARKS):
+        raise RequestError(f"{path} is a workbook or a zip. Save the gradebook as CSV.")
+    encoding = unicode_encoding(data) or _code_page(data, names)
+    try:
+        text = data.decode(encoding, "surrogateescape" if encoding in _CODE_PAGES else "strict")
+    except UnicodeError:
+        raise RequestError(f"{path} is damaged, or is not a CSV file.") from None
+    has_mark, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
+    separator, rows = _best_reading(text)
+    # Opened where Excel expects another separator, a line lands in one cell and is saved so.
+    if all(sum(map(bool, row.cells)) < 3 for row in rows):
+        lines = (separator.join(map(_unquote, row.raw)).rstrip(separator) + row.end for row in rows)
+        separator, rows = _best_reading("".join(lines))
+    return Table(rows, separator, encoding, has_mark)
+
+
+def _code_page(data: bytes, names: Collection[str]) -> str:
+    try:
+        data.decode()
+    except UnicodeError:
+        foreign = {word for name in names for word in name.casefold().split() if not word.isascii()}
+
+        def evidence(page: str) -> tuple[int, bool]:
+            text = data.decode(page, "surrogateescape")
+            words = set(re.findall(r"\w+", text.casefold()))
+            found = len(foreign & words) + len({*map(name_key, names)} & {*map(name_key, words)})
+            return found, text.encode(page, "grader.keep") == data
+
+        return max(_CODE_PAGES, key=evidence)
+    return "utf-8"
+
+
+def _best_reading(text: str) -> tuple[str, list[Row]]:
+    def regularity(reading: tuple[str, list[Row]]) -> int:
+        widths = Counter(len(row.raw) for row in reading[1])
+        return max((rows * (width - 1) for width, rows in widths.items()), default=0)
+
+    return max(((separator, _rows(text, separator)) for separator in _SEPARATORS), key=regularity)
+
+
+def _rows(text: str, separator: str) -> list[Row]:
+    """The csv module would lose each cell's quoting and each line's ending."""
+    cell = re.compile(rf'(?: *"(?:[^"]++|"")*+")?[^{re.escape(separator)}\r\n]*')
+    rows: list[Row] = []
+    raw: list[str] = []
+    position = 0
+    while position < len(text) or raw:
+        found = cell.match(text, position)
+        assert found
+        raw.append(found[0])
+        if end := _LINE_END.match(text, found.end()):
+            rows.append(Row(raw, end[0]))
+            raw, position = [], end.end()
+        else:
+            position = found.end() + 1
+    return rows
+
+
+def _unquote(raw: str) -> str:
+    bare = raw.strip()
+    return bare[1:-1].replace('""', '"') if len(bare) > 1 and bare[0] == bare[-1] == '"' else raw
+
+
+def as_text(value: str) -> str:
+    """A spreadsheet shows it, and does not run it as a formula."""
+    return f"'{value}" if re.match(r"[\t\r]|\s*[=+\-@＝＋－＠]", value) else value
+
+
+def csv_text(rows: Iterable[Sequence[str]]) -> str:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
