@@ -43,6 +43,8 @@ def serve(control: socket.socket, confinement: Confinement | None) -> None:
                 reply = pid = _fork(control, descriptors, request, confinement)
             else:
                 reply = _end_descendants(pid)
+                if confinement:
+                    confinement.after_answer()
             control.send(json.dumps(reply).encode())
     except OSError:
         pass  # The grader has gone.

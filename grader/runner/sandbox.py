@@ -1,6 +1,5 @@
 """What to keep from an answer that is not trusted, and how much of that this machine can do."""
 
-import dataclasses
 import functools
 import importlib.util
 import sys
@@ -28,17 +27,21 @@ class Sandbox:
     It may not read `hidden` even where that lies among the packages. Packages that are installed
     inside a hidden folder, as in a course's own `.venv`, stay readable.
 
-    A grader that runs as root may name a `uid` to run answers as, which must be able to read
-    Python. File permissions then apply too, even on a kernel with no Landlock.
+    A grader that runs as root may name a `uid` to run answers as. File permissions then apply
+    too, even on a kernel with no Landlock. That user must be able to read Python, and be used by
+    nothing else, because the temporary files that it owns are removed after each answer.
+
+    `memory_bytes` lowers the limit on an answer's memory, on the CPU.
     """
 
     hidden: Sequence[Path]
     uid: int | None = None
+    memory_bytes: int | None = None
 
     def plan(self) -> dict[str, object]:
         """As JSON data, for the process that forks workers."""
         hidden = [str(Path(path).resolve()) for path in self.hidden]
-        return {"hidden": hidden, "uid": self.uid, **dataclasses.asdict(kernel_support())}
+        return vars(self) | {"hidden": hidden} | vars(kernel_support())
 
 
 @dataclass(frozen=True)

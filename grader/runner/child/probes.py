@@ -156,7 +156,10 @@ class Probes:
             return Compiled(compilation.place, False, None, [])
         seen_before = id(jitted.function) in self._signatures
         _, earlier = self._signatures.setdefault(id(jitted.function), (jitted.function, []))
-        nearest = min((changes(old, signature) for old in earlier[::-1]), key=len, default=[])
+        try:
+            nearest = min((changes(old, signature) for old in earlier[::-1]), key=len, default=[])
+        except Exception:  # Comparing runs the answer's own code, such as its metadata's __eq__.
+            nearest = []
         earlier.append(signature)
         is_new = jitted in recording.made and not seen_before
         return Compiled(

@@ -92,10 +92,8 @@ def _limit_memory() -> None:
     if sys.platform == "linux":
         import resource
 
-        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if hard == resource.RLIM_INFINITY or hard > limits.MEMORY_BYTES:
-            resource.setrlimit(resource.RLIMIT_DATA, (limits.MEMORY_BYTES, limits.MEMORY_BYTES))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        processes.lower_limit(resource.RLIMIT_DATA, limits.MEMORY_BYTES)
+        processes.lower_limit(resource.RLIMIT_CORE, 0)
 
 
 def _exit_with(parent: int, scratch: str) -> None:

@@ -1,5 +1,6 @@
-"""The two steps that confine a worker: one before its backend starts, and one after."""
+"""Confine a worker in two steps, before and after its backend starts, and clear up after it."""
 
+import contextlib
 import ctypes
 import os
 import resource
@@ -7,15 +8,24 @@ import tempfile
 from pathlib import Path
 
 from grader.runner import limits, processes
+from grader.runner.scratch import remove_folder
 
 _CAPABILITY_VERSION = 0x20080522
+_OPEN_TO_ALL = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock", "/dev/mqueue")
 
 
 class Confinement:
     """Made once from `Sandbox.plan()`, so that each worker inherits the imports and the rules."""
 
-    def __init__(self, hidden: list[str], uid: int | None, landlock: int, seccomp: bool) -> None:
-        self._uid = uid
+    def __init__(
+        self,
+        hidden: list[str],
+        uid: int | None,
+        memory_bytes: int | None,
+        landlock: int,
+        seccomp: bool,
+    ) -> None:
+        self._uid, self._memory_bytes = uid, memory_bytes
         self._files = self._restrict_calls = None
         if seccomp:
             from grader.runner.confinement.system_calls import restrict
@@ -30,8 +40,10 @@ class Confinement:
         """Landlock and capabilities bind one thread and its heirs, so XLA must have none yet."""
         os.environ.update(HOME=scratch, TMPDIR=scratch)
         tempfile.tempdir = None
-        _lower_limit(resource.RLIMIT_FSIZE, limits.FILE_BYTES)
-        _lower_limit(resource.RLIMIT_CORE, 0)
+        processes.lower_limit(resource.RLIMIT_FSIZE, limits.FILE_BYTES)
+        processes.lower_limit(resource.RLIMIT_CORE, 0)
+        with contextlib.suppress(OSError):  # If memory runs out, this goes and the grader stays.
+            Path("/proc/self/oom_score_adj").write_text("1000")
         if self._uid is not None:
             os.chown(scratch, self._uid, self._uid)
             os.setgroups([])
@@ -44,14 +56,24 @@ class Confinement:
 
     def before_answer(self, platform: str) -> None:
         """seccomp reaches running threads, so it can wait until a driver has set itself up."""
+        if self._memory_bytes and platform == "cpu":
+            processes.lower_limit(resource.RLIMIT_DATA, self._memory_bytes)
         if self._restrict_calls:
             self._restrict_calls(accelerator=platform != "cpu")
 
-
-def _lower_limit(kind: int, most: int) -> None:
-    _, hard = resource.getrlimit(kind)
-    if hard == resource.RLIM_INFINITY or hard > most:
-        resource.setrlimit(kind, (most, most))
+    def after_answer(self) -> None:
+        """Without Landlock, an answer could leave a private case where the next would print it."""
+        if self._files or self._uid is None:
+            return
+        for folder in {*_OPEN_TO_ALL, tempfile.gettempdir()}:
+            for entry in os.scandir(folder) if os.path.isdir(folder) else ():
+                with contextlib.suppress(OSError):
+                    if entry.stat(follow_symlinks=False).st_uid != self._uid:
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        remove_folder(Path(entry))
+                    else:
+                        os.unlink(entry)
 
 
 def _drop_capabilities() -> None:

@@ -1,0 +1,1 @@
+"""Write an autograder for Gradescope, and be that autograder."""
