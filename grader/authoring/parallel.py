@@ -9,13 +9,14 @@ from contextlib import ExitStack
 from grader.authoring.verify import Verifier
 from grader.course.catalog import Course
 from grader.course.tasks import Task
+from grader.judge.assignment import Assignment
 from grader.judge.engine import Judge
 from grader.runner.runner import Runner
 
 
 def verify_all(
     course: Course,
-    tasks: Sequence[Task],
+    assignment: Assignment,
     seeds: Sequence[int],
     draws: int,
     backend: str,
@@ -23,11 +24,13 @@ def verify_all(
     jobs: int,
 ) -> Iterator[tuple[Task, list[str]]]:
     """Yields each task with its faults, in order."""
+    if not (tasks := assignment.tasks):
+        return
     outcomes: list[tuple[Task, Future[list[str]]]] = [(task, Future()) for task in tasks]
     waiting = queue.SimpleQueue[tuple[Task, Future[list[str]]] | None]()
 
     def work(runner: Runner) -> None:
-        verifier = Verifier(course, Judge(course, runner, timeout), seeds, draws)
+        verifier = Verifier(course, Judge(course, runner, timeout), seeds, draws, assignment)
         while job := waiting.get():
             try:
                 job[1].set_result(verifier.faults(job[0]))

@@ -1,34 +1,55 @@
 """Test an exercise's tests."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from grader.authoring import spec_faults
+from grader.authoring.inherited import is_inherited
+from grader.authoring.layout import placement_faults
 from grader.course.catalog import Course
 from grader.course.documents import read_text
 from grader.course.tasks import Task
 from grader.errors import CourseError
-from grader.judge.cases import Case, arguments
+from grader.judge.assignment import Assignment
+from grader.judge.cases import Case
 from grader.judge.engine import Judge, Until
 from grader.judge.exercise import Exercise, draw_cases, load_exercise
+from grader.judge.referee import Referee
 from grader.judge.results import Result
+from grader.judge.trial import hidden_cases
 from grader.submission.answer import Answer
 from grader.submission.bundle import open_bundle, shown_path
 from grader.submission.finder import AnswerFinder
 
-MIN_RIGHT, MIN_WRONG, MIN_HINTS = 2, 4, 2
+MIN_RIGHT, MIN_WRONG = 2, 4
+_CHEAP_SEEDS = 10
 _FAILS = re.compile(r"^# fails: *(\w+)", re.MULTILINE)
 
 
 class Verifier:
-    def __init__(self, course: Course, judge: Judge, seeds: Sequence[int], draws: int) -> None:
-        self._course, self._judge, self._seeds, self._draws = course, judge, seeds, draws
+    def __init__(
+        self,
+        course: Course,
+        judge: Judge,
+        seeds: Sequence[int],
+        draws: int,
+        assignment: Assignment | None = None,
+    ) -> None:
+        self._course, self._judge, self._draws = course, judge, draws
+        self._assignment = assignment or Assignment("", [])
+        private = self._assignment.seed
+        # By what a message calls them. It may be pasted anywhere, so it keeps a seed private.
+        self._seeds = {seed: f"seed {seed}" for seed in seeds}
+        self._seeds |= {} if private is None else {private: "the assignment's seed"}
 
     def faults(self, task: Task) -> list[str]:
         """What is wrong with an exercise, each with what to change."""
         found: list[str] = []
         try:
+            found.extend(placement_faults(self._course, task))
             found.extend(self._faults(task))
         except CourseError as error:
             found.append(str(error))
@@ -39,98 +60,175 @@ class Verifier:
         folder = self._course.root / "solutions" / task.id
         model = folder / "solution.py"
         right, wrong = (sorted(folder.glob(f"{kind}/*.py")) for kind in ("right", "wrong"))
-        yield from _statement_faults(task, exercise)
-        yield from _argument_faults(task, exercise)
+        yield from spec_faults.statement_faults(task, exercise)
+        yield from spec_faults.drawing_faults(task, exercise)
+        inherited = is_inherited(self._course.root, task)
+        if inherited and not model.exists():
+            if self._assignment.private_cases(task, 0):
+                yield f"Add a model answer as {shown_path(model)}, to try the private cases on."
+            return
         for paths, least, kind in ((right, MIN_RIGHT, "right"), (wrong, MIN_WRONG, "wrong")):
-            if len(paths) < least:
+            if len(paths) < least and not inherited:
                 yield f"Add answers to {shown_path(folder / kind)}: it needs at least {least}."
         yield from self._starter_faults(task)
         if not model.exists():
             yield f"Add the model answer as {shown_path(model)}."
             return
-        for path in (model, *right):
+        if faults := list(self._model_faults(task, exercise, model)):
+            yield from faults  # Every other answer would repeat it, if the oracle is to blame.
+            return
+        yield from self._weakness_faults(task, exercise, model)
+        for path in right:
             yield from self._right_faults(task, path)
         for path in wrong:
             yield from self._wrong_faults(task, path)
         yield from self._draw_faults(task, exercise, model)
+        for path in (model, *right):
+            if faults := list(self._private_faults(task, exercise, path)):
+                yield from faults
+                return
 
     def _answer(self, task: Task, path: Path, *, starter_counts: bool = False) -> Answer:
         finder = AnswerFinder(open_bundle(path), self._course, starter_counts=starter_counts)
         return finder.answer(task, asked_for=True)
 
-    def _results(
-        self, task: Task, answer: Answer, until: Until | None = None
-    ) -> Iterator[tuple[int, Result]]:
-        return ((seed, self._judge.grade(answer, task, seed, until)) for seed in self._seeds)
+    def _surprise(
+        self,
+        task: Task,
+        answer: Answer,
+        is_expected: Callable[[Result], bool],
+        until: Until | None = None,
+    ) -> tuple[int, Result, str] | None:
+        """The first seed with an unexpected result, and a warning if other seeds differ."""
+        results: dict[int, Result] = {}
+        for each in self._seeds:
+            results[each] = self._judge.grade(answer, task, each, until)
+            if results[each].status == "timeout" and not is_expected(results[each]):
+                break
+        expected = [seed for seed, result in results.items() if is_expected(result)]
+        seed = next((seed for seed in results if seed not in expected), None)
+        if seed is None:
+            return None
+        luck = expected and (
+            f" With {self._seeds[expected[0]]} it does as it should, so the verdict changes with "
+            "the seed. Have `hidden` yield the case that decides it on every draw, or never."
+        )
+        return seed, results[seed], luck or ""
+
+    def _told(self, seed: int, result: Result) -> str:
+        return f"with {self._seeds[seed]} {_outcome(result)}"
 
     def _starter_faults(self, task: Task) -> Iterator[str]:
         answer = self._answer(task, task.folder / "starter.py", starter_counts=True)
-        for seed, result in self._results(task, answer, lambda check: check.status == "failed"):
-            if result.status != "failed":
+        if found := self._surprise(task, answer, _has_failed, lambda c: c.status == "failed"):
+            seed, result, luck = found
+            advice = "Leave the learner something to do." if _has_passed(result) else "Mend that."
+            told = self._told(seed, result)
+            yield f"The starter must load and then fail, but {told}{luck or f' {advice}'}"
+
+    def _model_faults(self, task: Task, exercise: Exercise, model: Path) -> Iterator[str]:
+        answer = self._answer(task, model)
+        if not (found := self._surprise(task, answer, _has_passed)):
+            return
+        seed, result, luck = found
+        cases = hidden_cases(task, exercise, seed)
+        if disagreement := _has_failed(result) and self._disagreement(task, exercise, model, cases):
+            yield (
+                f"{disagreement} That was with {self._seeds[seed]}.{luck}" if luck else disagreement
+            )
+        else:
+            advice = luck or " Mend the answer, or the spec if it asks too much."
+            yield f"{shown_path(model)} should pass, but {self._told(seed, result)}{advice}"
+
+    def _disagreement(
+        self, task: Task, exercise: Exercise, path: Path, cases: list[Case]
+    ) -> str | None:
+        answer, values_only = self._answer(task, path), replace(exercise, rules=())
+        result = self._judge.grade_on(answer, task, values_only, cases, seed=0)
+        if _has_passed(result):
+            return None
+        if _has_failed(result):  # Again as examples, which are told with inputs and both values.
+            in_public = replace(values_only, examples=[*exercise.examples, *cases])
+            result = self._judge.grade_on(answer, task, in_public, [], seed=0)
+        failure = result.first_failure
+        if not _has_failed(result) or not failure or not failure.problem:
+            return f"{shown_path(path)} should pass, but {_outcome(result)} Mend that first."
+        return (
+            f"{shown_path(path)} and {'the oracle' if exercise.oracle else '`holds`'} in "
+            f"{shown_path(task.folder / 'spec.py')} disagree. {failure.problem.message} Mend "
+            "whichever is wrong, or drop a case that the statement does not allow. If it is only "
+            "rounding, raise `tolerance`."
+        )
+
+    def _weakness_faults(self, task: Task, exercise: Exercise, model: Path) -> Iterator[str]:
+        right_value = (
+            Referee(task, exercise).expected
+            if exercise.oracle
+            else partial(self._judge.value, self._answer(task, model), task, exercise)
+        )
+        # An oracle needs no worker, so it can afford more seeds.
+        more = {seed: f"seed {seed}" for seed in range(_CHEAP_SEEDS if exercise.oracle else 0)}
+        for seed, name in (more | self._seeds).items():
+            if guess := spec_faults.passing_guess(task, exercise, seed, right_value):
                 yield (
-                    f"The starter must load and then fail, but with seed {seed} "
-                    f"{_outcome(result)} Leave the learner something to do."
+                    f"With {name}, an answer that {guess} passes every hidden case. In "
+                    f"{shown_path(task.folder / 'spec.py')}, have `hidden` always draw inputs "
+                    "whose right results differ, by more than `tolerance`."
                 )
                 return
 
     def _right_faults(self, task: Task, path: Path) -> Iterator[str]:
-        for seed, result in self._results(task, self._answer(task, path)):
-            if result.status != "passed":
-                yield f"{shown_path(path)} should pass, but with seed {seed} {_outcome(result)}"
-                return
+        if found := self._surprise(task, self._answer(task, path), _has_passed):
+            seed, result, luck = found
+            advice = luck or " Mend it, or, if the statement allows this answer, mend the spec."
+            yield f"{shown_path(path)} should pass, but {self._told(seed, result)}{advice}"
 
     def _wrong_faults(self, task: Task, path: Path) -> Iterator[str]:
         named = _FAILS.search(read_text(path))
         if not named:
             yield f"{shown_path(path)} must name the check that it fails: `# fails: <check>`."
             return
+
+        def fails_it(result: Result) -> bool:
+            return any(c.name == named[1] and c.status == "failed" for c in result.checks)
+
         answer = self._answer(task, path, starter_counts=True)
-        for seed, result in self._results(task, answer, lambda check: check.name == named[1]):
-            statuses = {check.name: check.status for check in result.checks}
-            if named[1] not in statuses:
-                yield f"{shown_path(path)} names {named[1]}; the checks are {', '.join(statuses)}."
-                return
-            if statuses[named[1]] != "failed":
-                yield (
-                    f"{shown_path(path)} should fail {named[1]}, but with seed {seed} "
-                    f"{_outcome(result)}"
-                )
-                return
+        if not (found := self._surprise(task, answer, fails_it, lambda c: c.name == named[1])):
+            return
+        seed, result, luck = found
+        names = [check.name for check in result.checks]
+        if named[1] not in names:
+            yield f"{shown_path(path)} names {named[1]}; the checks are {', '.join(names)}."
+            return
+        advice = luck or (
+            " Mend the answer, or name that check in its `# fails:` line."
+            if result.first_failure
+            else " Add a case or a rule that catches it."
+        )
+        yield f"{shown_path(path)} should fail {named[1]}, but {self._told(seed, result)}{advice}"
 
     def _draw_faults(self, task: Task, exercise: Exercise, model: Path) -> Iterator[str]:
         """Rare draws find a tolerance that is too tight, or a case outside the contract."""
         cases: list[Case] = []
         while len(cases) < self._draws:
-            cases += draw_cases(task, exercise.hidden, self._seeds[0], f"draw {len(cases)}")
-        values_only = replace(exercise, rules=())
-        result = self._judge.grade_on(self._answer(task, model), task, values_only, cases, seed=0)
-        if result.status != "passed":
-            yield f"Over {self._draws} drawn cases of the model answer, {_outcome(result)}"
-
-
-def _statement_faults(task: Task, exercise: Exercise) -> Iterator[str]:
-    path = shown_path(task.folder / "task.md")
-    if len(task.hints) < MIN_HINTS or not all(task.hints):
-        yield f"{path} needs at least {MIN_HINTS} hints, each under its own `## Hint` heading."
-    if exercise.exact_dtype and "dtype" not in task.statement:
-        yield f"{path} does not state the result's dtype. Say what it is, or drop `exact_dtype`."
-    for rule in exercise.rules:
-        if not re.search(rule.stated_by, task.statement, re.IGNORECASE):
-            yield (
-                f"{path} does not state the rule {rule.name} ({rule.label}). Say it in words "
-                f"that match /{rule.stated_by}/, or drop the rule."
+            cases += draw_cases(
+                task, exercise.hidden, next(iter(self._seeds)), f"draw {len(cases)}"
             )
+        if disagreement := self._disagreement(task, exercise, model, cases):
+            yield f"Over {self._draws} drawn cases: {disagreement}"
+
+    def _private_faults(self, task: Task, exercise: Exercise, path: Path) -> Iterator[str]:
+        cases = [c for seed in self._seeds for c in self._assignment.private_cases(task, seed)]
+        if cases and (disagreement := self._disagreement(task, exercise, path, cases)):
+            yield f"On a private case from {shown_path(self._assignment.files[-1])}: {disagreement}"
 
 
-def _argument_faults(task: Task, exercise: Exercise) -> Iterator[str]:
-    cases = [*exercise.examples, *draw_cases(task, exercise.hidden, 0, "hidden")]
-    passed = {key for case in cases for key in arguments(case)}
-    for field, keys in (("static", exercise.static), ("host", exercise.host)):
-        for key in (key for key in keys if key not in passed):
-            yield (
-                f"{shown_path(task.folder / 'spec.py')} lists {key!r} in `{field}`, but no Case "
-                "passes it. Give a position for a positional argument, and a name for a keyword."
-            )
+def _has_passed(result: Result) -> bool:
+    return result.status == "passed"
+
+
+def _has_failed(result: Result) -> bool:
+    return result.status == "failed"
 
 
 def _outcome(result: Result) -> str:

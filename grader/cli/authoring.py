@@ -1,19 +1,25 @@
 """Commands for a course's authors."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli import options
+from grader.cli.scaffolding import new
 from grader.errors import RequestError
-from grader.words import count
+from grader.words import count, listing
 
 if TYPE_CHECKING:
     from grader.course.catalog import Course
+    from grader.report.terminal import Terminal
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
+@click.argument("assignment", type=_FILE, required=False)
 @options.exercises
 @click.option(
     "--seeds", type=click.IntRange(1), default=3, metavar="N", help="Seeds to try (default 3)."
@@ -30,30 +36,109 @@ if TYPE_CHECKING:
 @options.with_course
 def verify(
     course: "Course",
+    assignment: Path | None,
     exercises: tuple[str, ...],
     seeds: int,
     draws: int,
     backend: str,
     timeout: float,
 ) -> int:
-    """Test the tests: starters and wrong answers must fail, right ones must pass."""
+    """Test the tests: starters and wrong answers must fail, right ones must pass.
+
+    With an ASSIGNMENT file: only its exercises, and also with its seed and private cases.
+    """
+    from dataclasses import replace
+
+    from grader.authoring.inherited import is_inherited
+    from grader.authoring.layout import course_faults
     from grader.authoring.parallel import verify_all
+    from grader.judge.assignment import read_assignment, whole_course
     from grader.report.terminal import Terminal
 
-    if not (course.root / "solutions").is_dir():
+    solutions = course.root / "solutions"
+    if not solutions.is_dir():
         raise RequestError(
             f"{course.root} has no solutions/ folder, so there is nothing to verify."
         )
-    tasks = [course.task(name) for name in exercises] or list(course.tasks.values())
-    terminal, faulty = Terminal(), 0
+    chosen = read_assignment(assignment, course) if assignment else whole_course(course)
+    if exercises:
+        tasks = whole_course(course, exercises).tasks
+        if strays := {task.id for task in tasks} - {task.id for task in chosen.tasks}:
+            raise RequestError(f"{min(strays)} is not in {assignment}.")
+        chosen = replace(chosen, tasks=tasks)
+    terminal, faulty, trusted = Terminal(), 0, 0
+    if loose := [] if exercises or assignment else list(course_faults(course)):
+        _show_faults(terminal, "the course", loose)
     jobs = min(os.cpu_count() or 1, 8)
-    for task, faults in verify_all(course, tasks, range(seeds), draws, backend, timeout, jobs):
-        terminal.line(("✗", "red") if faults else ("✓", "green"), " ", task.id)
-        for fault in faults:
-            terminal.paragraph(fault, indent=4)
-        faulty += bool(faults)
-    terminal.line(f"{len(tasks) - faulty} of {count(len(tasks), 'exercise')} verified.")
-    return 1 if faulty else 0
+    for task, faults in verify_all(course, chosen, range(seeds), draws, backend, timeout, jobs):
+        has_model = (solutions / task.id / "solution.py").exists()
+        if not faults and not has_model and is_inherited(course.root, task):
+            trusted += 1
+        else:
+            _show_faults(terminal, task.id, faults)
+            faulty += bool(faults)
+    total = len(chosen.tasks) - trusted
+    terminal.line(f"{total - faulty} of {count(total, 'exercise')} verified.")
+    if trusted:
+        terminal.paragraph(
+            f"No answers were tried on {count(trusted, 'exercise')} copied without solutions, "
+            "whose tests are unchanged."
+        )
+    return 1 if faulty or loose else 0
 
 
-COMMANDS = (verify,)
+def _show_faults(terminal: "Terminal", subject: str, faults: list[str]) -> None:
+    terminal.line(("✗", "red") if faults else ("✓", "green"), " ", subject)
+    for fault in faults:
+        terminal.paragraph(fault, indent=4)
+
+
+@click.command()
+@click.argument("assignments", metavar="[ASSIGNMENT]...", type=_FILE, nargs=-1)
+@click.option(
+    "--out", type=click.Path(path_type=Path), required=True, metavar="DIR", help="Put it here."
+)
+@click.option("--url", metavar="URL", help="The repository that you will push DIR to.")
+@options.with_course
+def release(course: "Course", assignments: tuple[Path, ...], out: Path, url: str | None) -> None:
+    """Write the copy that students install, and prove that it holds no secret.
+
+    It has the book, the grader and each ASSIGNMENT's exercises. With none, it has every exercise.
+    """
+    from grader.authoring.leaks import SECRET_SEED_DIGITS
+    from grader.authoring.release import write_release
+    from grader.judge.assignment import read_assignment, whole_course
+    from grader.report.terminal import Terminal
+    from grader.site.notebooks import course_notebooks
+
+    chosen = [read_assignment(path, course) for path in assignments] or [whole_course(course)]
+    done = write_release(course, chosen, out, url, course_notebooks)
+    seeds = [str(each.seed) for each in chosen if each.seed is not None]
+    weak = [seed for seed in seeds if len(seed) < SECRET_SEED_DIGITS]
+    sought = [f"the {count(done.answers_sought, 'right answer')} in solutions/"] * bool(
+        done.answers_sought
+    )
+    sought += ["the seed"] * (len(seeds) > len(weak))
+    sought += ["the private cases"] * any(each.private for each in chosen)
+    terminal = Terminal()
+    terminal.line(f"The student copy, with {count(len(done.tasks), 'exercise')}, is in {out}")
+    if sought:
+        searched = count(done.files_searched, "file")
+        terminal.paragraph(f"Searched its {searched} for {listing(sought)}: none is there.")
+    if weak:
+        terminal.paragraph(
+            f"A seed of fewer than {SECRET_SEED_DIGITS} digits is easy to guess, and was not "
+            "searched for. Choose a longer one.",
+            style="yellow",
+        )
+    if done.repository:
+        terminal.line(f"Push it to {done.repository.url}, which its notebooks install from.")
+    else:
+        terminal.paragraph(
+            "Its notebooks have no address to install from, so Colab will ask students for one. "
+            "To give them one, release again with --url.",
+            style="yellow",
+        )
+
+
+COMMANDS = (new, verify, release)

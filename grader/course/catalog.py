@@ -39,8 +39,8 @@ class Course:
 
     @cached_property
     def given_sources(self) -> dict[str, str]:
-        sources = {name: task.optional_source("given.py") for name, task in self.tasks.items()}
-        return {name: source for name, source in sources.items() if source is not None}
+        paths = sorted(self.root.glob("exercises/*/given.py"))
+        return {path.parent.name: read_text(path) for path in paths}
 
     def task(self, name: str) -> Task:
         if name in self.tasks:

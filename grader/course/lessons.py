@@ -9,7 +9,10 @@ from typing import Any
 from grader.course.documents import parse_mapping, read_text, split_front_matter
 from grader.errors import CourseError
 
-_EXERCISE = re.compile(r"^(?:`{3,}|:{3,})\{exercise\}[ \t]+(\S+)", re.MULTILINE)
+# With its closing fence, if that follows as it should.
+EXERCISE_BLOCK = re.compile(
+    r"^(`{3,}|:{3,})\{exercise\}[ \t]+(?P<id>\S+)(?:\s*\n\1[ \t]*$\n?)?", re.MULTILINE
+)
 _TITLE = re.compile(r"^# (.+)", re.MULTILINE)
 
 
@@ -24,8 +27,17 @@ class Lesson:
     exercises: tuple[str, ...]
 
     @property
+    def notebook(self) -> str:
+        return site_path(self.page)
+
+    @property
     def citation(self) -> str:
         return f'lesson {self.number}, "{self.title}"' if self.number else f'"{self.title}"'
+
+
+def site_path(page: str) -> str:
+    """A page's notebook, relative to the site or to a workspace."""
+    return f"notebooks/{page.removeprefix('book/')}.ipynb"
 
 
 def read_lessons(root: Path) -> list[Lesson]:
@@ -56,4 +68,5 @@ def _lesson(path: Path, page: str, number: int | None, part: str) -> Lesson:
     _, body = split_front_matter(read_text(path))
     heading = _TITLE.search(body)
     title = heading[1].replace("`", "").strip() if heading else path.stem
-    return Lesson(path.stem, title, number, part, page, path, tuple(_EXERCISE.findall(body)))
+    exercises = tuple(block["id"] for block in EXERCISE_BLOCK.finditer(body))
+    return Lesson(path.stem, title, number, part, page, path, exercises)

@@ -33,33 +33,46 @@ class Repository:
         host = f"{owner.lower()}.github.io"
         return f"https://{host}/" + ("" if name.lower() == host else f"{name}/")
 
-    def colab(self, path: str) -> str | None:
-        """`path` is a notebook's place in the published site."""
+    def colab(self, path: str, branch: str = SITE_BRANCH) -> str | None:
+        """`path` is a notebook's place on that branch."""
         if not self.github:
             return None
         repository = "/".join(self.github)
-        return f"https://colab.research.google.com/github/{repository}/blob/{SITE_BRANCH}/{path}"
+        return f"https://colab.research.google.com/github/{repository}/blob/{branch}/{path}"
 
 
 def find_repository(root: Path) -> Repository | None:
     """From _config.yml, else a GitHub `origin`, else the GitHub URL that pip installed from."""
+    if configured := configured_repository(root):
+        return configured
+    # pip cannot install a separate course's own repository. Students get a release of it.
+    is_separate = (root / "solutions").is_dir() and not (root / "pyproject.toml").exists()
+    address = "" if is_separate else git_origin(root)
+    address = address or (_installed_from() if root == shipped_root().resolve() else "")
+    return repository_at(address, _setting(root, "branch")) if _GITHUB.search(address) else None
+
+
+def configured_repository(root: Path) -> Repository | None:
+    url = _setting(root, "url")
+    return repository_at(url, _setting(root, "branch")) if url else None
+
+
+def _setting(root: Path, key: str) -> str:
     path = root / "_config.yml"
     settings = parse_mapping(read_text(path), path) if path.exists() else {}
-    configured = settings.get("repository") or {}
-    url = str(configured.get("url") or "")
-    address = (
-        url or _origin(root) or (_installed_from() if root == shipped_root().resolve() else "")
-    )
-    branch = str(configured.get("branch") or "")
+    return str((settings.get("repository") or {}).get(key) or "")
+
+
+def repository_at(address: str, branch: str = "") -> Repository:
     if github := _GITHUB.search(address):
         # Rebuilt from its parts, so that a token in a remote's address is never published.
         return Repository(
             f"https://github.com/{github[1]}/{github[2]}", branch, (github[1], github[2])
         )
-    return Repository(url, branch) if url else None
+    return Repository(address, branch)
 
 
-def _origin(root: Path) -> str:
+def git_origin(root: Path) -> str:
     if not (root / ".git").exists():
         return ""
     command = ["git", "-C", str(root), "config", "--get", "remote.origin.url"]

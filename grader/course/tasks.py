@@ -38,6 +38,11 @@ class Task:
         return read_text(path) if path.exists() else None
 
 
+def given_imports(source: bytes) -> set[str]:
+    """The exercises whose given code this text imports."""
+    return {name.decode() for name in re.findall(rb"grader\.given(?:\.| import )(\w+)", source)}
+
+
 def read_task(folder: Path, lesson: Lesson | None) -> Task:
     path = folder / "task.md"
     front_matter, body = split_front_matter(read_text(path))

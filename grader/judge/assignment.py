@@ -1,13 +1,13 @@
 """What a class is set: which exercises, their points, and the instructor's secrets."""
 
 import hashlib
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.course.assignment_file import read_assignment_file
 from grader.course.catalog import Course
+from grader.course.fingerprint import fingerprint
 from grader.course.tasks import Task
 from grader.errors import CourseError, RequestError
 from grader.judge.cases import Case
@@ -31,7 +31,7 @@ class Assignment:
         # The cases too, because their code may read them from a file.
         drawn = [(case.args, case.kwargs) for case in self.private_cases(task, 0)]
         code = self.private.code_for(task) if self.private else ""
-        parts = [task.requires, sorted(_deciding_files(task)), code, wire.encode(drawn)]
+        parts = [fingerprint(task), code, wire.encode(drawn)]
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
@@ -54,24 +54,3 @@ def whole_course(course: Course, ids: Iterable[str] = ()) -> Assignment:
     """The exercises `ids`, or else all of them, with their own points and no secrets."""
     tasks = [course.task(name) for name in dict.fromkeys(ids)] or list(course.tasks.values())
     return Assignment(course.title, tasks)
-
-
-def _deciding_files(task: Task) -> Iterator[tuple[str, bytes]]:
-    """All in the exercise's folder but the statement, and the given code that this imports."""
-    waiting = [
-        path
-        for path in task.folder.rglob("*")
-        if path.is_file()
-        and path.name != "task.md"
-        and not any(p.startswith((".", "__pycache__")) for p in path.relative_to(task.folder).parts)
-    ]
-    seen = set(waiting)
-    while waiting:
-        path = waiting.pop()
-        content = path.read_bytes().replace(b"\r\n", b"\n")
-        yield path.relative_to(task.folder.parent).as_posix(), content
-        for name in re.findall(rb"grader\.given(?:\.| import )(\w+)", content):
-            given = task.folder.parent / name.decode() / "given.py"
-            if given not in seen and given.is_file():
-                seen.add(given)
-                waiting.append(given)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from grader.course.catalog import Course
 from grader.course.tasks import Task
@@ -68,6 +69,14 @@ class Judge:
                 for rule in result.checks[result.checks.index(check) + 1 :]:
                     rule.status, rule.problem = "skipped", None
         return result
+
+    def value(self, answer: Answer, task: Task, exercise: Exercise, case: Case) -> Any:
+        """What an answer that is known to pass returns for one case."""
+        with self._runner.session() as session:
+            trial = Trial(task, exercise, answer, session, seed=0)
+            session.allow(self._timeout)
+            self._load(trial, session, Result(task, answer.origin, "failed", []))
+            return trial.call(case).value
 
     def _try_private(
         self, answer: Answer, task: Task, exercise: Exercise, cases: Sequence[Case], seed: int

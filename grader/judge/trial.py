@@ -1,6 +1,5 @@
 """One answer, loaded in a worker: what value checks and rules use to question it."""
 
-import copy
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +9,10 @@ from grader.course.tasks import Task
 from grader.errors import CourseError
 from grader.judge import cases
 from grader.judge.cases import Case
-from grader.judge.compare import Difference, Tolerance, first_difference, magnitude
 from grader.judge.course_code import raise_if_at_fault
-from grader.judge.exercise import Draw, Exercise, blaming_the_spec, draw_cases, require_plain
+from grader.judge.exercise import Draw, Exercise, draw_cases
 from grader.judge.mishaps import raised_problem
+from grader.judge.referee import Referee
 from grader.runner.messages import Boundary, Call, Called, Program, Raised
 from grader.runner.session import Session
 from grader.submission.answer import Answer
@@ -50,13 +49,13 @@ def hidden_cases(task: Task, exercise: Exercise, seed: int) -> list[Case]:
     ]
 
 
-class Trial:
+class Trial(Referee):
     def __init__(
         self, task: Task, exercise: Exercise, answer: Answer, session: Session, seed: int
     ) -> None:
-        self.task, self.exercise, self.answer = task, exercise, answer
-        self._session, self._seed = session, seed
-        self._slack = 1 if session.wait_until_ready().backend == "cpu" else _ACCELERATOR_SLACK
+        on_cpu = session.wait_until_ready().backend == "cpu"
+        super().__init__(task, exercise, 1 if on_cpu else _ACCELERATOR_SLACK)
+        self.answer, self._session, self._seed = answer, session, seed
         self._programs: dict[Case, Program] = {}
         self.observations: list[Observation] = []  # of plain calls, in order
         self.changed_settings: dict[str, str] = {}
@@ -103,40 +102,6 @@ class Trial:
             advice = "check that every path ends in `return`." if called.value is None else ""
             return self.problem(f"{context}, {told}.", advice)
         return None
-
-    def difference(self, value: Any, case: Case) -> Difference | None:
-        if self.exercise.oracle and (found := self.compare(value, self.expected(case), case)):
-            return found
-        return self._broken_property(value, case) if self.exercise.holds else None
-
-    def compare(
-        self, value: Any, expected: Any, case: Case, *, dtypes: bool = True
-    ) -> Difference | None:
-        tolerance = Tolerance(
-            self.exercise.tolerance * self._slack,
-            magnitude([case.args, case.kwargs], expected),
-            self.exercise.exact_dtype and dtypes,
-        )
-        return first_difference(value, expected, tolerance)
-
-    def expected(self, case: Case) -> Any:
-        assert self.exercise.oracle
-        with blaming_the_spec(self.task):
-            value = self.exercise.oracle(*copy.deepcopy(case.args), **copy.deepcopy(case.kwargs))
-            require_plain(value, "an oracle returns")
-        return value
-
-    def _broken_property(self, value: Any, case: Case) -> Difference | None:
-        assert self.exercise.holds
-        with blaming_the_spec(self.task):
-            try:
-                complaint = self.exercise.holds(value, *case.args, **case.kwargs)
-            except (TypeError, ValueError, LookupError, AttributeError):
-                # A property need not guard against every wrong type. `verify` shows that it works.
-                complaint = "the result does not have the form that the task asks for"
-            if not isinstance(complaint, str | None):
-                raise TypeError("`holds` must return None or a sentence that says what is wrong")
-        return Difference(complaint, complaint) if complaint else None
 
     @cached_property
     def pairs(self) -> list[tuple[Observation, Observation]]:

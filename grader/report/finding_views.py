@@ -21,7 +21,8 @@ def finding_text(finding: Finding) -> str:
         for part in (finding.why, f"Fix: {finding.fix}")
     )
     where = f"  {shown_line(finding.file, finding.line)}   {shorten(finding.code, 160)}".rstrip()
-    return "\n".join([f"{finding.kind}{blamed}", where, *wrapped, f"  Read: {finding.lesson}"])
+    link = [f"  Read: {finding.lesson}"] if finding.lesson else []
+    return "\n".join([f"{finding.kind}{blamed}", where, *wrapped, *link])
 
 
 def findings_text(findings: Sequence[Finding]) -> str:
@@ -39,7 +40,8 @@ def finding_html(finding: Finding) -> str:
     return (
         f'<div class="gr-problem"><p><b>✗ {finding.kind}</b>{blamed}</p>'
         f"{source_line_html(shown_line(finding.file, finding.line), finding.code)}"
-        f"<p>{prose(finding.why)}</p><p><b>Fix:</b> {prose(finding.fix)}</p><p>{link}</p></div>"
+        f"<p>{prose(finding.why)}</p><p><b>Fix:</b> {prose(finding.fix)}</p>"
+        f"{f'<p>{link}</p>' if finding.lesson else ''}</div>"
     )
 
 

@@ -3,19 +3,24 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from grader.authoring.layout import placement_faults
+from grader.authoring.spec_faults import drawing_faults, passing_guess
 from grader.authoring.verify import Verifier
 from grader.cli.main import grader
 from grader.course.catalog import Course
 from grader.judge.engine import Judge
-from tests.fixtures.tiny import SPEC, TASK, answer, tiny_course
+from grader.judge.exercise import load_exercise
+from grader.judge.referee import Referee
+from grader.judge.trial import hidden_cases
+from tests.fixtures.tiny import FILES, SPEC, TASK, answer, tiny_course
 
 FIXTURE = Course(Path(__file__).parents[1] / "fixtures" / "course")
 
 
 @pytest.fixture
 def faults(runner):
-    def faults(course, exercise_id="double", draws=5):
-        verifier = Verifier(course, Judge(course, runner, 120), [0], draws)
+    def faults(course, exercise_id="double", draws=5, seeds=(0,)):
+        verifier = Verifier(course, Judge(course, runner, 120), seeds, draws)
         return verifier.faults(course.task(exercise_id))
 
     return faults
@@ -78,7 +83,89 @@ def test_what_is_unstated_or_missing(faults, tmp_path):
 def test_a_rare_draw_that_the_model_answer_fails(faults, tmp_path):
     changed = {"solution.py": answer("jax.numpy.where(x % 50 == 0, 0, 2 * x)")}
     found = faults(tiny_course(tmp_path, changed), draws=300)
-    assert_exactly(found, ["Over 300 drawn cases", "hidden_cases"])
+    assert_exactly(found, ["Over 300 drawn cases", "disagree", "is 0.0, but should be"])
+
+
+@pytest.mark.parametrize(("times", "words"), [(0, "No lesson shows double"), (2, "more than once")])
+def test_an_exercise_is_shown_once(times, words, tmp_path):
+    course = tiny_course(tmp_path)
+    (tmp_path / "lesson.md").write_text("# Title\n" + "```{exercise} double\n```\n" * times)
+    assert_exactly(list(placement_faults(course, course.task("double"))), [words])
+
+
+def test_what_belongs_to_no_exercise_fails_a_whole_run(tmp_path):
+    tiny_course(tmp_path, {"task.md": None})
+    (tmp_path / "solutions/double").rename(tmp_path / "solutions/twice")
+    outcome = CliRunner().invoke(grader, ["verify", "--course", tmp_path], standalone_mode=False)
+    assert outcome.return_value == 1
+    for words in ("shows double, which is not in", "has no task.md", "belongs to no exercise"):
+        assert words in " ".join(outcome.output.split())
+
+
+def test_an_oracle_that_disagrees_is_told_once_with_both_values(faults, tmp_path):
+    spec = SPEC.replace("2 * x", "np.minimum(2 * x, 5)")
+    found = faults(tiny_course(tmp_path, {"spec.py": spec}))
+    assert_exactly(found, ["solution.py and the oracle", "For double([", "should be 5.0", "Mend"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "guess"),
+    [
+        ("rng.integers(3, 999, 2)", "np.array([3, 4])", "always returns [6.0, 8.0]"),
+        ("rng.integers(3, 999, 2)", "np.zeros(rng.integers(1, 99))", "always returns [0.0"),
+        ("[Case(rng.integers(3, 999, 2)", "[Case(np.ones(1)), Case(np.ones(2)", "result with 2.0"),
+        ("rules=", "tolerance=0.9, rules=", "always returns"),
+    ],
+)
+def test_hidden_cases_that_a_constant_passes(old, new, guess, tmp_path):
+    task = tiny_course(tmp_path, {"spec.py": SPEC.replace(old, new)}).task("double")
+    exercise = load_exercise(task)
+    assert guess in passing_guess(task, exercise, 0, Referee(task, exercise).expected)
+
+
+def test_a_property_that_a_constant_satisfies(faults, tmp_path):
+    spec = SPEC.replace("oracle=lambda x: 2 * x", "holds=lambda y, x: None if y[0] > 0 else 'no'")
+    spec = spec.replace("[runs_under_jit()]", "[]")
+    unneeded = dict.fromkeys(name for name in FILES if "/" in name)
+    found = faults(tiny_course(tmp_path, {"spec.py": spec, **unneeded}))
+    assert_exactly(found[2:], ["With seed 0", "always returns", "passes every hidden case"])
+
+
+def test_cases_that_do_not_follow_the_seed(tmp_path):
+    spec = SPEC.replace("rng.integers", "np.random.randint")
+    task = tiny_course(tmp_path, {"spec.py": spec}).task("double")
+    assert_exactly(list(drawing_faults(task, load_exercise(task))), ["randomness from `rng`"])
+
+
+def test_a_verdict_that_changes_with_the_seed(faults, tmp_path):
+    task = tiny_course(tmp_path).task("double")
+    unlucky = hidden_cases(task, load_exercise(task), 1)[0].args[0][0]
+    flawed = f"jax.numpy.where(x == {unlucky}, 0, 2 * x)"
+    changed = dict.fromkeys(name for name in FILES if "/" in name)
+    changed |= {
+        "right/add.py": answer(flawed),
+        "wrong/same.py": answer(flawed, fails="hidden_cases"),
+    }
+    for path in tmp_path.glob("solutions/double/*/*.py"):
+        path.unlink()
+    assert_exactly(
+        faults(tiny_course(tmp_path, changed), seeds=(0, 1))[2:],
+        ["add.py should pass, but with seed 1", "With seed 0", "changes with the seed"],
+        ["same.py should fail hidden_cases, but with seed 0", "changes with the seed"],
+    )
+
+
+def test_a_private_case_that_a_right_answer_fails(tmp_path):
+    changed = dict.fromkeys(name for name in FILES if "/" in name)
+    tiny_course(tmp_path, changed | {"right/add.py": answer("x + abs(x)")})
+    (tmp_path / "hw.yml").write_text(
+        "{format: 1, title: A, exercises: double, private_cases: p.py}"
+    )
+    (tmp_path / "p.py").write_text(f"{SPEC}def double(rng):\n    yield Case(np.float32([-3]))")
+    options = ["--course", tmp_path, "--seeds", "1", "--draws", "1", "--backend", "cpu"]
+    outcome = CliRunner().invoke(grader, ["verify", str(tmp_path / "hw.yml"), *options])
+    words = ["On a private case", "add.py and the oracle", "double([-3.0])", "should be -6.0"]
+    assert_exactly([" ".join(outcome.output.split())], words)
 
 
 @pytest.mark.parametrize(

@@ -194,7 +194,7 @@ def test_an_answer_cannot_remember_a_private_case_and_quote_it_to_a_rule(grade_p
 
 
 def test_a_fault_of_the_course_does_not_quote_a_private_case(grade_privately):
-    driver = "def call(answer, x):\n    assert x.size < 3, x\n    return answer.double(x)\n"
+    driver = "def call(answer, x):\n  if x.size > 2: raise NameError(x)\n  return answer.double(x)"
     with pytest.raises(CourseError, match="could not be judged on a private case") as caught:
         grade_privately(answer("2 * x"), {"driver.py": driver})
     assert "7391" not in str(caught.value)

@@ -1,0 +1,71 @@
+"""Add a page to _toc.yml, and an exercise to a page."""
+
+import posixpath
+import re
+from pathlib import Path
+
+import yaml
+
+from grader.authoring.yaml_edits import entry, scalar, with_item
+from grader.course.documents import parse_mapping, read_text
+from grader.course.lessons import EXERCISE_BLOCK
+from grader.errors import RequestError
+
+_FIRST_PART = "Lessons"
+
+
+def with_page(path: Path, page: str, part: str | None) -> str:
+    """The text of _toc.yml with `page` at the end of a part. A part that is not there is made."""
+    text = read_text(path).rstrip("\n") + "\n"
+    contents = parse_mapping(text, path)
+    root, line = yaml.compose(text, yaml.SafeLoader), f"file: {scalar(page)}"
+
+    def items(mapping: yaml.Node, key: str) -> yaml.Node:
+        found = entry(mapping, key)
+        if not found or not isinstance(found[1], yaml.SequenceNode) or found[1].flow_style:
+            raise RequestError(
+                f"Cannot add to {path}. Write its `{key}` as a list with one `- item` to a line."
+            )
+        return found[1]
+
+    if "parts" not in contents:
+        if part:
+            raise RequestError(f"{path} has no `parts`, so leave out --part.")
+        if "chapters" not in contents:
+            return f"{text}chapters:\n  - {line}\n"
+        return with_item(text, items(root, "chapters"), [line])
+    nodes, parts = items(root, "parts"), contents["parts"]
+    if (index := _chosen_part(parts, page, part)) is not None:
+        return with_item(text, items(nodes.value[index], "chapters"), [line])
+    numbered = [index for index, each in enumerate(parts) if each.get("numbered")]
+    lines = [f"caption: {scalar(part or _FIRST_PART)}", "numbered: 1", "chapters:", f"  - {line}"]
+    return with_item(text, nodes, lines, after=numbered[-1] if numbered else -1)
+
+
+def _chosen_part(parts: list[dict], page: str, caption: str | None) -> int | None:
+    """The one named, else the last with a page in the same folder, else the last numbered."""
+    captions = [str(part.get("caption", "")).casefold() for part in parts]
+    folder, neighbours, numbered = posixpath.dirname(page), [], []
+    for index, part in enumerate(parts):
+        files = (str(c.get("file")) for c in part.get("chapters") or [] if isinstance(c, dict))
+        neighbours += [index] * (folder != "book" and folder in map(posixpath.dirname, files))
+        numbered += [index] * bool(part.get("numbered"))
+    if not caption and (neighbours or numbered):
+        return (neighbours or numbered)[-1]
+    wanted = (caption or _FIRST_PART).casefold()
+    return captions.index(wanted) if wanted in captions else None
+
+
+def with_exercise(lesson: str, exercise: str) -> str:
+    """After the last exercise, else at the end of `## Exercises`, which is made if need be."""
+    lesson, block = lesson.rstrip("\n") + "\n", f"```{{exercise}} {exercise}\n```\n"
+    if shown := list(EXERCISE_BLOCK.finditer(lesson)):
+        position = shown[-1].end()
+    elif heading := re.search(r"^## Exercises? *$", lesson, re.MULTILINE):
+        position = heading.end()
+    else:
+        summary = re.search(r"^## Remember *$", lesson, re.MULTILINE)
+        position, block = summary.start() if summary else len(lesson), f"## Exercises\n\n{block}"
+    following = re.compile(r"^## ", re.MULTILINE).search(lesson, position)
+    end = following.start() if following else len(lesson)
+    return "\n".join(filter(None, [lesson[:end].rstrip("\n") + "\n", block, lesson[end:]]))

@@ -1,0 +1,141 @@
+"""Search the files of a student copy for what students must not see."""
+
+import ast
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.authoring.spec_faults import same_cases
+from grader.course.catalog import Course
+from grader.course.documents import read_text
+from grader.judge.assignment import Assignment
+from grader.judge.exercise import load_exercise
+from grader.submission.bundle import shown_path
+
+# A shorter number can be guessed, and is in some lesson by chance.
+SECRET_SEED_DIGITS = 6
+_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
+_LITERAL_NAMES = {"Case", "np", "numpy", "float", "int", "dict", "range"}
+
+
+class Text:
+    """A file, also in forms where layout, comments and docstrings make no difference."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        self.name = name
+        is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+        self.plain = content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+        if name.endswith(".ipynb"):
+            self.plain = _notebook_text(self.plain)
+        uncommented = re.sub(r"(?m)^[ \t]*(#|>>>|\.\.\.|>)", "", self.plain)
+        forms = (self.plain, _DOCSTRING.sub("", self.plain), _DOCSTRING.sub("", uncommented))
+        self._squeezed = "\n".join(map(_squeeze, dict.fromkeys(forms)))
+
+    def has_code(self, pieces: Sequence[str]) -> bool:
+        return bool(pieces) and all(piece in self._squeezed for piece in pieces)
+
+
+@dataclass(frozen=True)
+class Secret:
+    what: str
+    is_in: Callable[[Text], object]
+
+
+def find_leaks(files: Iterable[tuple[str, Path]], secrets: Sequence[Secret]) -> list[str]:
+    """`files` gives each one's name in the copy, and where to read it."""
+    texts = (Text(name, path.read_bytes()) for name, path in files)
+    return [f"{text.name} holds {s.what}." for text in texts for s in secrets if s.is_in(text)]
+
+
+def solution_secrets(course: Course) -> list[Secret]:
+    """Wrong answers are not secrets: a lesson often shows one, and a starter may be one."""
+    folder = course.root / "solutions"
+    paths = sorted([*folder.glob("*/solution.py"), *folder.glob("*/right/*.py")])
+    return [_code(f"the answer in {shown_path(p)}", _statements(read_text(p))) for p in paths]
+
+
+def assignment_secrets(assignment: Assignment) -> Iterator[Secret]:
+    source = shown_path(assignment.files[0]) if assignment.files else ""
+    if len(str(assignment.seed or "")) >= SECRET_SEED_DIGITS:
+        seed = re.compile(rf"(?<![\d.]){'_?'.join(str(assignment.seed))}(?!\d)")
+        yield Secret(f"the number that is the seed of {source}", lambda t: seed.search(t.plain))
+    if private := assignment.private:
+        for function in ast.parse(private.source).body:
+            if isinstance(function, ast.FunctionDef) and function.name in private.exercises:
+                what = f"the private cases of {function.name}, from {shown_path(private.path)}"
+                yield _code(what, [_piece(private.source, function)])
+                yield from _literal_cases(private.path, private.source, function)
+
+
+def _looks_like_an_assignment(text: Text) -> bool:
+    keys = set(re.findall(r"(?m)^(\w+) *:", text.plain))
+    return {"format", "exercises"} <= keys and not keys.isdisjoint({"seed", "private_cases"})
+
+
+ANY_ASSIGNMENT = Secret("an assignment with a seed or private cases", _looks_like_an_assignment)
+
+
+def published_cases(assignment: Assignment) -> Iterator[str]:
+    """Private cases that are among the examples, however either is spelt."""
+    for task in assignment.tasks:
+        if private := assignment.private_cases(task, assignment.seed or 0):
+            for number, example in enumerate(load_exercise(task).examples, 1):
+                if any(same_cases([example], [case]) for case in private):
+                    yield f"exercises/{task.id}/spec.py has a private case as example {number}."
+
+
+def _literal_cases(path: Path, source: str, function: ast.FunctionDef) -> Iterator[Secret]:
+    """Those written out in full. One that is drawn from `rng` shows no values."""
+
+    def concerns(text: Text) -> bool:
+        # The same input to another exercise is a coincidence.
+        prefixes = ("grader/", "exercises/")
+        return text.name.startswith(f"exercises/{function.name}/") or not text.name.startswith(
+            prefixes
+        )
+
+    for node in (each for each in ast.walk(function) if isinstance(each, ast.Call)):
+        names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+        if ast.unparse(node.func) == "Case" and names <= _LITERAL_NAMES:
+            what = f"the private case on line {node.lineno} of {shown_path(path)}"
+            yield _code(what, [_piece(source, node)], concerns)
+
+
+def _code(what: str, pieces: list[str], where: Callable[[Text], bool] = lambda _: True) -> Secret:
+    return Secret(what, lambda text: where(text) and text.has_code(pieces))
+
+
+def _statements(source: str) -> list[str]:
+    """All but imports and docstrings. They may stand in any order, with other text between."""
+    try:
+        body = ast.parse(source).body
+    except SyntaxError:
+        return [_squeeze(source)]
+    code = (s for s in body if not isinstance(s, (ast.Import, ast.ImportFrom)))
+    return list(filter(None, (_piece(source, statement) for statement in code)))
+
+
+def _piece(source: str, node: ast.AST) -> str:
+    decorators = (f"@{_piece(source, d)}\n" for d in getattr(node, "decorator_list", ()))
+    code = "".join(decorators) + (ast.get_source_segment(source, node) or "")
+    return _squeeze(_DOCSTRING.sub("", code))
+
+
+def _squeeze(code: str) -> str:
+    """What a formatter would leave alone."""
+    squeezed = "".join(re.sub(r"#.*", "", code).split()).replace("'", '"')
+    return re.sub(r",(?=[])}])", "", squeezed)
+
+
+def _notebook_text(text: str) -> str:
+    def strings(tree: object) -> str:
+        if isinstance(tree, dict):
+            return "".join(f"{strings(value)}\n" for value in tree.values())
+        return "".join(map(strings, tree)) if isinstance(tree, list) else str(tree)
+
+    try:
+        return strings(json.loads(text))
+    except ValueError:
+        return text

@@ -1,0 +1,48 @@
+"""Decide whether a value is right for a case. No answer is run here."""
+
+import copy
+from typing import Any
+
+from grader.course.tasks import Task
+from grader.judge.cases import Case
+from grader.judge.compare import Difference, Tolerance, first_difference, magnitude
+from grader.judge.exercise import Exercise, blaming_the_spec, require_plain
+
+
+class Referee:
+    def __init__(self, task: Task, exercise: Exercise, slack: float = 1) -> None:
+        self.task, self.exercise, self._slack = task, exercise, slack
+
+    def difference(self, value: Any, case: Case) -> Difference | None:
+        if self.exercise.oracle and (found := self.compare(value, self.expected(case), case)):
+            return found
+        return self._broken_property(value, case) if self.exercise.holds else None
+
+    def compare(
+        self, value: Any, expected: Any, case: Case, *, dtypes: bool = True
+    ) -> Difference | None:
+        tolerance = Tolerance(
+            self.exercise.tolerance * self._slack,
+            magnitude([case.args, case.kwargs], expected),
+            self.exercise.exact_dtype and dtypes,
+        )
+        return first_difference(value, expected, tolerance)
+
+    def expected(self, case: Case) -> Any:
+        assert self.exercise.oracle
+        with blaming_the_spec(self.task):
+            value = self.exercise.oracle(*copy.deepcopy(case.args), **copy.deepcopy(case.kwargs))
+            require_plain(value, "an oracle returns")
+        return value
+
+    def _broken_property(self, value: Any, case: Case) -> Difference | None:
+        assert self.exercise.holds
+        with blaming_the_spec(self.task):
+            try:
+                complaint = self.exercise.holds(value, *case.args, **case.kwargs)
+            except (TypeError, ValueError, LookupError, AttributeError):
+                # A property need not guard against every wrong type. `verify` shows that it works.
+                complaint = "the result does not have the form that the task asks for"
+            if not isinstance(complaint, str | None):
+                raise TypeError("`holds` must return None or a sentence that says what is wrong")
+        return Difference(complaint, complaint) if complaint else None

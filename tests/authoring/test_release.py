@@ -1,0 +1,160 @@
+import json
+import re
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from grader.authoring.templating import template
+from grader.course.catalog import Course
+from grader.errors import RequestError
+
+ASSIGNMENT = (
+    "format: 1\ntitle: Week 1\nexercises:\n  first: 2.5\nseed: 48151623\nprivate_cases: p.py\n"
+)
+CASES = """\
+import numpy as np
+from grader.spec import Case
+
+def first(rng):
+    yield Case(np.array([9.5, -4], "float32"))
+    yield Case(rng.random(41).astype("float32"))
+"""
+SOLUTION = "@jax.jit\ndef second(x):\n    return jnp.sum(x**3)\n"
+RESTYLED = '@jax.jit\ndef second( x, ):  # ours\n  """Cubes."""\n\n  return jnp.sum(x ** 3)\n'
+OUT = Path("../out")
+
+
+@pytest.fixture
+def release(command, tmp_path, monkeypatch):
+    command("new", "course", "mine")
+    monkeypatch.chdir(tmp_path / "mine")
+    for name in ("first", "second", "third"):
+        command("new", "exercise", name)
+    Path("book/hw.yml").write_text(ASSIGNMENT)
+    Path("book/p.py").write_text(CASES)
+    return lambda *words: command("release", "book/hw.yml", "--out", OUT, *words)
+
+
+def append(name, text):
+    with Path(name).open("a") as file:
+        file.write(f"\n{text}\n")
+
+
+def git(folder, origin):
+    folder.mkdir(exist_ok=True)
+    for words in (["init", "--quiet"], ["remote", "add", "origin", origin]):
+        subprocess.run(["git", *words], cwd=folder, check=True)
+
+
+def test_the_copy_has_the_assignments_exercises_and_no_more(release):
+    Path("book/exam.md").write_text("# A draft")
+    Path("book/plot.png").write_bytes(b"\x89PNG\xff")
+    Path("exercises/second/given.py").write_text("WEIGHT = 2\n")
+    append("book/first.md", "`from grader.given.second import WEIGHT`")
+    said = release()
+    assert "the 9 right answers in solutions/, the seed and the private cases: none" in said
+    assert "no address to install from" in said
+    copy = Course(OUT)
+    assert [(task.id, task.points) for task in copy.tasks.values()] == [("first", 2.5)]
+    assert copy.lessons[-1].exercises == ("first",)
+    assert (OUT / "book/first.md").read_text().count("left out") == 1
+    assert list(copy.given_sources) == ["second"]
+    assert {p.name for p in OUT.glob("book/*")} == {"index.md", "map.md", "first.md", "plot.png"}
+    assert not (OUT / "solutions").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "leak"),
+    [
+        ("book/first.md", f"```python\n{SOLUTION}```", "first.ipynb holds the answer in"),
+        ("exercises/first/task.md", RESTYLED, "task.md holds the answer in"),
+        ("exercises/first/starter.py", textwrap.indent(RESTYLED, "# "), "starter.py holds the"),
+        ("exercises/first/spec.py", f'"""\n{SOLUTION}"""', "spec.py holds the answer"),
+        ("exercises/first/old.bak", SOLUTION, "old.bak holds the answer"),
+        ("_config.yml", "# seed 48_151_623", "_config.yml holds the number that is the seed"),
+        ("book/copy.txt", CASES, "copy.txt holds the private cases of first"),
+        ("book/index.md", "Case(np.array([9.5,-4], 'float32'))", "private case on line 5"),
+        ("book/hw2.yml", ASSIGNMENT.replace("48151623", "1"), "hw2.yml holds an assignment"),
+        (
+            "exercises/first/spec.py",
+            "exercise.examples.append(Case(np.float32([19, -8]) / 2))",
+            "has a private case as example 2",
+        ),
+    ],
+)
+def test_a_planted_secret_stops_the_release(release, name, text, leak):
+    append(name, text)
+    with pytest.raises(RequestError, match=re.escape(leak)) as caught:
+        release()
+    assert "48151623" not in str(caught.value)
+    assert not OUT.exists()
+
+
+def test_a_second_release_updates_the_copy_and_keeps_what_was_added(release):
+    Path("two.yml").write_text("{format: 1, title: Week 2, exercises: [third]}")
+    release("two.yml")
+    whole = (OUT / "pyproject.toml").read_text()
+    (OUT / "notes.txt").write_text("Mine")
+    release()
+    assert [path.name for path in OUT.glob("exercises/*")] == ["first"]
+    assert (OUT / "notes.txt").read_text() == "Mine"
+    assert (OUT / "pyproject.toml").read_text() != whole  # The version, or pip would not upgrade.
+    (OUT / "notes.txt").write_text(SOLUTION, "utf-16")
+    with pytest.raises(RequestError, match=r"notes\.txt holds the answer"):
+        release()
+    (OUT / "notes.txt").unlink()
+    append(OUT / "README.md", "Due on Friday.")
+    with pytest.raises(RequestError, match=r"overwrite your changes to README\.md"):
+        release()
+    assert "Due on Friday." in (OUT / "README.md").read_text()
+
+
+def test_several_assignments_share_a_copy(release):
+    Path("two.yml").write_text("{format: 1, title: Week 2, exercises: [third], seed: 7}")
+    assert "easy to guess" in release("two.yml")
+    assert list(Course(OUT).tasks) == ["first", "third"]
+    Path("two.yml").write_text("{format: 1, title: Week 2, exercises: [first]}")
+    with pytest.raises(RequestError, match=r"2\.5 points in one assignment and 10 in another"):
+        release("two.yml")
+
+
+def test_notebooks_install_from_the_copy_and_never_from_the_course(release):
+    git(Path(), "git@github.com:owner/private.git")
+    git(OUT, "https://someone:token@github.com/owner/public.git")
+    release()
+    set_up = json.loads((OUT / "notebooks/first.ipynb").read_text("utf-8"))["cells"][0]["source"]
+    assert "'git+https://github.com/owner/public'" in "".join(set_up)
+    with pytest.raises(RequestError, match="the course's own repository"):
+        release("--url", "https://github.com/Owner/private")
+    with pytest.raises(RequestError, match="with no password"):
+        release("--url", "https://someone:token@example.com/public")
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        (".", "overlaps"),
+        ("..", "overlaps"),
+        ("book/out", "overlaps"),
+        ("busy", "holds other files"),
+    ],
+)
+def test_a_folder_that_is_in_use_is_refused(release, out, message):
+    Path("busy").mkdir()
+    Path("busy/thesis.tex").touch()
+    with pytest.raises(RequestError, match=message):
+        release("--out", out)
+
+
+def test_this_course_shows_none_of_its_solutions(command, course):
+    said = command("release", "--course", course.root, "--out", "all")
+    assert f"with {len(course.tasks)} exercises" in said
+    assert "right answers in solutions/: none is there" in said
+
+
+def test_a_copy_is_published_as_this_course_is(course):
+    assert (
+        template("release/pages.yml") == (course.root / ".github/workflows/pages.yml").read_text()
+    )
