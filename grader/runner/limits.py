@@ -8,6 +8,7 @@ OUT_OF_MEMORY_EXIT = 86  # a worker's exit code when it has no memory left to re
 FILE_BYTES = 64 * 2**20  # in the sandbox
 PRINTED_CHARACTERS = 4000
 STARTUP_SECONDS = 180.0
+STACK_SECONDS = 5.0  # for a worker that has run out of time to say where it is
 # In a worker's scratch folder: where it writes its stack when it hangs or crashes.
 STACK_FILE = "stack.txt"
 

@@ -20,7 +20,6 @@ from grader.tracing.places import Place
 Reply = TypeVar("Reply")
 Cause = Literal["timeout", "memory", "exit", "garbled"]
 _POLL_SECONDS = 0.2
-_STACK_SECONDS = 5
 
 
 class Stopped(Exception):
@@ -111,7 +110,7 @@ class Session:
         if sys.platform != "win32":
             with contextlib.suppress(OSError):
                 os.kill(self._process.pid, signal.SIGUSR1)
-            deadline = time.monotonic() + _STACK_SECONDS
+            deadline = time.monotonic() + limits.STACK_SECONDS
             while self.is_alive() and time.monotonic() < deadline:
                 time.sleep(0.01)
 

@@ -9,6 +9,8 @@ import zipfile
 
 import pytest
 
+from tests.runner.sandboxing import assert_confined, needs_sandbox, trial_run
+
 # Nothing is downloaded: the build backend and the dependencies are this environment's.
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-cache-dir"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
@@ -43,6 +45,30 @@ def wheel(tmp_path_factory, repository):
     run(*PIP, "wheel", *OFFLINE, repository, cwd=folder)
     [built] = folder.glob("*.whl")
     return built
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, wheel):
+    folder = tmp_path_factory.mktemp("site")
+    run(*PIP, "install", *OFFLINE, "--target", folder, wheel, cwd=folder)
+    return folder
+
+
+@needs_sandbox
+def test_the_sandbox_hides_the_specs_that_lie_among_the_packages(site, tmp_path):
+    report = trial_run(tmp_path, PYTHONPATH=str(site))
+    assert report["course"] == str(site / "grader" / "_course")
+    assert_confined(report)
+
+
+def test_an_installed_grader_writes_an_autograder(site, tmp_path, course):
+    command = [sys.executable, "-m", "grader", "gradescope", "--out", "a.zip"]
+    run(*command, cwd=tmp_path, PYTHONPATH=str(site))
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        names = set(archive.namelist())
+    assert {"setup.sh", "run_autograder", "grader/runner/sandbox.py"} <= names
+    specs = {name for name in names if name.endswith("/spec.py") and "exercises" in name}
+    assert specs == {f"course/exercises/{task}/spec.py" for task in course.tasks}
 
 
 def test_the_wheel_holds_the_course_and_no_solutions(wheel, course):

@@ -5,6 +5,7 @@ import ctypes
 import os
 import resource
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.runner import limits, processes
@@ -12,6 +13,14 @@ from grader.runner.scratch import remove_folder
 
 _CAPABILITY_VERSION = 0x20080522
 _OPEN_TO_ALL = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock", "/dev/mqueue")
+
+
+@contextlib.contextmanager
+def _naming_the_sandbox() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise OSError(f"the sandbox could not be entered: {error}") from None
 
 
 class Confinement:
@@ -36,6 +45,7 @@ class Confinement:
 
             self._files = FileRules([Path(path) for path in hidden], landlock)
 
+    @_naming_the_sandbox()
     def before_backend(self, backend: str, scratch: str) -> None:
         """Landlock and capabilities bind one thread and its heirs, so XLA must have none yet."""
         os.environ.update(HOME=scratch, TMPDIR=scratch)
@@ -54,6 +64,7 @@ class Confinement:
         if self._files:
             self._files.apply(scratch, accelerators=backend != "cpu")
 
+    @_naming_the_sandbox()
     def before_answer(self, platform: str) -> None:
         """seccomp reaches running threads, so it can wait until a driver has set itself up."""
         if self._memory_bytes and platform == "cpu":
