@@ -1,6 +1,10 @@
 """Find a student's answers, or the reason that there are none."""
 
-from collections.abc import Sequence
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from grader.classroom.intake import Student
@@ -15,6 +19,11 @@ from grader.submission.source_file import SourceFile
 from grader.words import listing, shorten
 
 _NAMED = 3
+READING_SECONDS = 30.0  # of CPU, for one submission
+
+
+class _TooSlow(BaseException):
+    """Not an Exception, which a reader would take for a damaged file and go on."""
 
 
 @dataclass
@@ -27,20 +36,44 @@ class Found:
 
 def find_answers(student: Student, course: Course, tasks: Sequence[Task]) -> Found:
     try:
-        files = student.files()
-        bundle = unpack(files)
-        finder = AnswerFinder(bundle, course)
-        every = {task.id: finder.answer(task) for task in tasks}
+        with _cpu_limit(READING_SECONDS):
+            return _find(student, course, tasks)
     except RequestError as error:
         return Found(reason=str(error))
     except OSError as error:
         return Found(reason=f"Cannot read this submission: {error.strerror or error}.")
-    except (RecursionError, MemoryError):
+    except (RecursionError, MemoryError, _TooSlow):
         return Found(reason="Its code is too large or too deeply nested to read.")
     except Exception as error:  # Whatever one submission brings out, the class goes on.
         return Found(fault=f"The grader failed to read this submission: {error!r}")
     finally:
         forget_documents()
+
+
+@contextmanager
+def _cpu_limit(seconds: float) -> Iterator[None]:
+    """Reading is done outside the runner's limits, and the whole class waits for it."""
+
+    def stop(*_: object) -> None:
+        raise _TooSlow
+
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, earlier)
+
+
+def _find(student: Student, course: Course, tasks: Sequence[Task]) -> Found:
+    files = student.files()
+    bundle = unpack(files)
+    finder = AnswerFinder(bundle, course)
+    every = {task.id: finder.answer(task) for task in tasks}
     notes = [shorten(note, 400) for note in finder.notes()[:_NAMED]]
     if answers := {name: answer for name, answer in every.items() if answer.attempted}:
         return Found(answers, notes)

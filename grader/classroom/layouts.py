@@ -90,19 +90,27 @@ def _moodle(header: Row, rows: list[Row], first: int, asked: str | None) -> Layo
     found = [(row, m[1]) for row in rows if (m := _PARTICIPANT.fullmatch(row[identifier]))]
     prefixes = {row[identifier].removesuffix(id).strip() for row, id in found}
     is_header = header[identifier] and not _PARTICIPANT.fullmatch(header[identifier])
-    if len(prefixes) != 1 or rows[0] is not found[0][0] or not is_header or _headed(header, "id"):
+    if len(prefixes) != 1 or rows[0] is not found[0][0] or not is_header:
         return None
-    if found[0][0][identifier + 1].isdigit():  # "Student 1" beside an id: Canvas, translated.
+    # "Student 1" beside an id is from Canvas.
+    if rows[0][identifier + 1].isdigit() or set(_headed(header, "id")) - {identifier}:
         return None
     rows = [row for row, _ in found]
     column = _moodle_column(header, rows, asked)
-    name = (_headed(header, "full name") or [identifier + 1])[0]
-    known = [index for index in range(column) if index not in (identifier, name)]
-    entries = [Entry(row, str(int(id)), row[name], [row[i] for i in known]) for row, id in found]
+    # Under blind marking there is no name, and the status stands in its place.
+    has_name = column > identifier + 2 and 2 * len({row[identifier + 1] for row in rows}) > len(
+        rows
+    )
+    names = _headed(header, "full name") or [identifier + 1] * has_name
+    known = [index for index in range(column) if index not in (identifier, *names)]
+    entries = [
+        Entry(row, str(int(id)), "".join(row[i] for i in names), [row[i] for i in known])
+        for row, id in found
+    ]
     maximum = (_headed(header, "maximum grade") or [column + 1])[0]
     if number(rows[0][maximum]) is None:
         raise RequestError(_NO_POINTS)
-    return Layout("Moodle", header, entries, [name], column, rows[0], maximum)
+    return Layout("Moodle", header, entries, names, column, rows[0], maximum)
 
 
 _NO_POINTS = (
@@ -163,17 +171,28 @@ def _canvas(
         return None
     above = rows[: next(i for i, row in enumerate(rows) if row is entries[0].row)]
     points = next((row for row in above if row[names[0]]), None)  # "Points Possible"
-    column = _canvas_column(header, assignments, titles, asked)
+    # These include any that the instructor added, which has no id yet.
+    theirs = [identifier, *_headed(header, "section", *_CANVAS_IDENTITIES)]
+    writable = {
+        index: header[index]
+        for index in range(max(theirs) + 1, len(header.raw))
+        if not (points and points[index] and number(points[index]) is None)  # "(read only)"
+    }
+    column = _canvas_column(header, assignments, writable, titles, asked)
     return Layout("Canvas", header, entries, names, column, points, column)
 
 
 def _canvas_column(
-    header: Row, assignments: dict[int, str], titles: Sequence[str], asked: str | None
+    header: Row,
+    assignments: dict[int, str],
+    writable: dict[int, str],
+    titles: Sequence[str],
+    asked: str | None,
 ) -> int:
     """One past the last column, if the export has no assignment in it."""
     for title in map(_fold, titles if asked is None else [asked]):
-        columns = [i for i, name in assignments.items() if _fold(name) == title]
-        if len(columns := columns or _headed(header, title)) == 1:
+        named = (*assignments.items(), *writable.items())
+        if len(columns := sorted({i for i, name in named if _fold(name) == title})) == 1:
             return columns[0]
         if columns:
             raise _which([header[index] for index in columns])

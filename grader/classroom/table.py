@@ -21,6 +21,7 @@ _CODE_PAGES = (
 )
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MAX_BYTES = 50 * 2**20
+_QUOTED = re.compile(r' *"(?:[^"]++|"")*+"')
 _LINE_END = re.compile(r"\r*\n|\r|\Z")
 
 
@@ -35,6 +36,9 @@ class Row:
     @property
     def cells(self) -> list[str]:
         return [self[column] for column in range(len(self.raw))]
+
+
+_Reading = tuple[str, list[Row]]  # a separator, and the rows that it gives
 
 
 @dataclass
@@ -79,11 +83,11 @@ def read_table(path: Path, names: Collection[str] = ()) -> Table:
     except UnicodeError:
         raise RequestError(f"{path} is damaged, or is not a CSV file.") from None
     has_mark, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
-    separator, rows = _best_reading(text)
-    # Opened where Excel expects another separator, a line lands in one cell and is saved so.
-    if all(sum(map(bool, row.cells)) < 3 for row in rows):
-        lines = (separator.join(map(_unquote, row.raw)).rstrip(separator) + row.end for row in rows)
-        separator, rows = _best_reading("".join(lines))
+    readings = _readings(text)
+    separator, rows = max(readings, key=_regularity)
+    if any(map(_is_whole_line, rows)):
+        unwrapped = (r for outer, rows in readings for r in _unwrapped(outer, rows))
+        separator, rows = max([*readings, *unwrapped], key=_regularity)
     return Table(rows, separator, encoding, has_mark)
 
 
@@ -103,17 +107,28 @@ def _code_page(data: bytes, names: Collection[str]) -> str:
     return "utf-8"
 
 
-def _best_reading(text: str) -> tuple[str, list[Row]]:
-    def regularity(reading: tuple[str, list[Row]]) -> int:
-        widths = Counter(len(row.raw) for row in reading[1])
-        return max((rows * (width - 1) for width, rows in widths.items()), default=0)
+def _readings(text: str) -> list[_Reading]:
+    return [(separator, _rows(text, separator)) for separator in _SEPARATORS]
 
-    return max(((separator, _rows(text, separator)) for separator in _SEPARATORS), key=regularity)
+
+def _regularity(reading: _Reading) -> int:
+    widths = Counter(len(row.raw) for row in reading[1])
+    return max((rows * (width - 1) for width, rows in widths.items()), default=0)
+
+
+def _is_whole_line(row: Row) -> bool:
+    """Where Excel expects another separator, a line lands in one cell and is saved so."""
+    return sum(map(bool, row.cells)) < 3 and max(map(row[0].count, _SEPARATORS)) > 1
+
+
+def _unwrapped(outer: str, rows: list[Row]) -> list[_Reading]:
+    text = "".join(outer.join(map(_unquote, row.raw)).rstrip(outer) + row.end for row in rows)
+    return [reading for reading in _readings(text) if reading[0] != outer]
 
 
 def _rows(text: str, separator: str) -> list[Row]:
     """The csv module would lose each cell's quoting and each line's ending."""
-    cell = re.compile(rf'(?: *"(?:[^"]++|"")*+")?[^{re.escape(separator)}\r\n]*')
+    cell = re.compile(rf"(?:{_QUOTED.pattern})?[^{re.escape(separator)}\r\n]*")
     rows: list[Row] = []
     raw: list[str] = []
     position = 0
@@ -130,8 +145,7 @@ def _rows(text: str, separator: str) -> list[Row]:
 
 
 def _unquote(raw: str) -> str:
-    bare = raw.strip()
-    return bare[1:-1].replace('""', '"') if len(bare) > 1 and bare[0] == bare[-1] == '"' else raw
+    return raw.strip()[1:-1].replace('""', '"') if _QUOTED.fullmatch(raw.rstrip()) else raw
 
 
 def as_text(value: str) -> str:

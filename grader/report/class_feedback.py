@@ -74,6 +74,6 @@ def _check(check: Check, result: Result, links: Links) -> str:
             parts.append(f"<pre>{place}\n{escape(shorten(where.text, 200))}</pre>")
         parts.append(f"<p>{prose(problem.message)}</p>")
         parts += [f"<p><b>Try:</b> {prose(problem.advice)}</p>"] * bool(problem.advice)
-        parts += [f"<p>Read: {links.atlas(problem.kind)}</p>"] * bool(problem.kind)
+        parts += [f"<p>Read: {atlas}</p>"] if (atlas := links.atlas(problem.kind)) else []
         parts.append("</div>")
     return "".join([*parts, "</li>"])

@@ -40,7 +40,8 @@ class Links:
         return self._anchor(address, lesson.citation)
 
     def atlas(self, kind: str) -> str:
-        return self._anchor(atlas_link(kind), f"{kind} in the error atlas") if kind else ""
+        address = kind and atlas_link(kind)
+        return address and self._anchor(address, f"{kind} in the error atlas")
 
     def _anchor(self, address: str, text: str) -> str:
         if address.startswith("file:") and not self._local:

@@ -107,6 +107,13 @@ def test_an_unusable_file_is_refused(hand_in, name, data, words):
         hand_in({name: data})
 
 
+def test_a_zip_inside_a_zip_is_opened_and_a_bad_one_is_mentioned(hand_in):
+    inner = {"submission.zip": zipped({"mine.py": RIGHT}), "bad.zip": zipped({"../a.py": ""})}
+    finder = hand_in({"a.zip": zipped(inner)})
+    assert [answer.origin for _, answer in finder.answers()] == ["a.zip/submission.zip/mine.py"]
+    assert "a.zip/bad.zip is refused" in finder.notes()[0]
+
+
 def test_a_missing_path_is_refused(hand_in):
     with pytest.raises(RequestError, match="no file or folder called"):
         hand_in({}, "nowhere.py")

@@ -1,0 +1,64 @@
+"""Make what students hand in, and read what the grader writes."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+import time
+import zipfile
+
+from tests.fixtures.tiny import answer
+
+RIGHT, EAGER, WRONG = answer("2 * x"), answer("2 * x", jit=False), answer("x")
+
+
+def after(code):
+    """A right answer, once `code` has run in it."""
+    top = "import os, time, jax\n_twice = jax.jit(lambda x: 2 * x)\n"
+    return f"{top}def double(x):\n    {code}\n    return _twice(x)\n"
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def notebook(source):
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": 1}
+    cells = [cell | {"source": source}]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
+
+
+def write(root, files):
+    for name, data in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return root
+
+
+def rows(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return {row["student_id"]: row for row in csv.DictReader(file)}
+
+
+def totals(out):
+    return {student: row["total"] for student, row in rows(out / "grades.csv").items()}
+
+
+def start_grading(course, submissions, out, *options, **how):
+    arguments = ["grade", submissions, "--out", out, "--course", course.root, *options]
+    command = [sys.executable, "-P", "-m", "grader", *map(str, arguments), "--backend", "cpu"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, encoding="utf-8", **pipes | how)
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value

@@ -1,0 +1,70 @@
+"""The same grades from a Dask cluster, on loopback."""
+
+import json
+import socket
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.classroom.handing_in import (
+    EAGER,
+    RIGHT,
+    WRONG,
+    after,
+    start_grading,
+    totals,
+    wait_until,
+    write,
+)
+
+distributed = pytest.importorskip("distributed")
+
+
+def cluster_of(workers, folder):
+    return distributed.LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        # With no dashboard the scheduler still serves HTTP, by default on a fixed port.
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        local_directory=str(folder),
+    )
+
+
+def test_a_worker_killed_midway_changes_no_grade(tmp_path, grade_here, doubling, confinement):
+    slow = "import time\ntime.sleep(2)\n" + EAGER
+    sources = [RIGHT, slow, WRONG, after("os._exit(0)"), after("assert x[0] == 1, x"), RIGHT]
+    submissions = write(Path("class"), {f"{n}.py": source for n, source in enumerate(sources)})
+    out, options = Path("far"), ("--seed", 3, *confinement)
+    with cluster_of(2, tmp_path / "dask") as cluster, distributed.Client(cluster) as client:
+        address = cluster.scheduler_address
+        with start_grading(doubling, submissions, out, "--scheduler", address, *options) as run:
+
+            def busy_worker():
+                assert run.poll() is None, run.communicate()
+                working = client.processing() if any(out.glob("results/*.json")) else {}
+                return next((worker for worker, tasks in working.items() if tasks), None)
+
+            victim = wait_until(busy_worker)
+            [pid] = [n.pid for n in cluster.workers.values() if n.worker_address == victim]
+            psutil.Process(pid).kill()
+            _, said = run.communicate(timeout=300)
+        assert run.returncode == 0, said
+        assert victim not in client.nthreads()
+    assert totals(out) == {"0": "10", "1": "4", "2": "0", "3": "0", "4": "1", "5": "10"}
+    grade_here(*options, out="near")
+    for path in Path("near").glob("results/*"):
+        assert json.loads((out / "results" / path.name).read_text()) == json.loads(path.read_text())
+
+
+def test_a_cluster_that_cannot_grade_says_so(tmp_path, grade_here, monkeypatch):
+    write(Path("class"), {"a.py": RIGHT})
+    with cluster_of(0, tmp_path / "dask") as cluster:
+        assert "has no workers yet" in grade_here("--scheduler", cluster.scheduler_address).err
+    monkeypatch.setattr("grader.classroom.cluster._CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        outcome = grade_here("--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}")
+    assert (outcome.code, "Cannot reach a Dask scheduler" in outcome.err) == (2, True)

@@ -1,0 +1,242 @@
+"""Filling in the instructor's own file, however it was saved."""
+
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.classroom.gradebook import Gradebook
+from grader.classroom.intake import Student
+from grader.classroom.table import read_table
+from grader.errors import RequestError
+
+# <1> and <2> mark the cells that get grades: 7.5 and 10 points of 10.
+CANVAS = [
+    [
+        "Student",
+        "ID",
+        "SIS User ID",
+        "SIS Login ID",
+        "Section",
+        "Quiz (7)",
+        "Week 1 (8)",
+        "Final Score",
+    ],
+    ["", "", "", "", "", "Manual Posting", "", ""],
+    ["    Points Possible", "", "", "", "", "5.00", "10.00", "(read only)"],
+    ["Öne, Student", "1", "0041", "one@example.edu", "A", "4.00", "<1>", "80.00"],
+    ['Two, "Student"', "2", "0042", "two@example.edu", "A; B", "EX", "<2>", ""],
+    ["Three, Student", "3", "0043", "three@example.edu", "A", "1.00", "3.00", "20.00"],
+]
+MOODLE_HEADERS = {
+    "English": "Identifier|Full name|Email address|Status|Grade|Maximum Grade|"
+    "Grade can be changed|Last modified (grade)|Feedback comments",
+    "German": "ID|Vollständiger Name|E-Mail-Adresse|Status|Bewertung|"
+    "Bestwertung|Bewertung änderbar|Zuletzt geändert (Bewertung)|Feedback als Kommentar",
+    "Russian": "Идентификатор|Полное имя|Почта|Статус|Оценка|Максимум|"
+    "Можно изменить|Изменено|Отзыв",
+}
+
+
+def moodle(language="English", participant="Participant ", maximum="10.00", name="Student Öne"):
+    end = [maximum, "Yes", "Monday, 5 May 2025, 9:00 AM"]
+    return [
+        MOODLE_HEADERS[language].split("|"),
+        [
+            f"{participant}1",
+            name,
+            "one@example.edu",
+            "Submitted for grading - 2 hours late",
+            "<1>",
+            *end,
+            "",
+        ],
+        [
+            f"{participant}2",
+            "Student Two",
+            "two@example.edu",
+            "Submitted",
+            "<2>",
+            *end,
+            "- good\n- tidy",
+        ],
+        [f"{participant}3", "Student Three", "three@example.edu", "No submission", "", *end, "-"],
+    ]
+
+
+def text_of(rows, grades=("", ""), **dialect):
+    marks = dict(zip(("<1>", "<2>"), grades, strict=True))
+    csv.writer(text := io.StringIO(), **dialect).writerows(
+        [marks.get(c, c) for c in r] for r in rows
+    )
+    return text.getvalue()
+
+
+@pytest.fixture
+def fill(tmp_path):
+    def fill(data, source="Canvas", ids=("1", "2"), names=None, titles=("Week 1",), column=None):
+        (path := tmp_path / "book.csv").write_bytes(
+            data.encode() if isinstance(data, str) else data
+        )
+        students = [Student(id, name, source) for id, name in zip(ids, names or ids, strict=True)]
+        book = Gradebook(path, students, titles, column)
+        book.everyone = book.roster(students)
+        book.notes = book.fill(dict(zip(students, (7.5, 10, 1), strict=False)), 10)
+        return book
+
+    return fill
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252", "mac_roman"]
+)
+@pytest.mark.parametrize(
+    "dialect",
+    [
+        {},
+        {"delimiter": ";"},
+        {"delimiter": "\t", "lineterminator": "\n"},
+        {"quoting": csv.QUOTE_ALL},
+    ],
+    ids=["comma", "semicolon", "tab", "quoted"],
+)
+@pytest.mark.parametrize(("source", "rows"), [("Canvas", CANVAS), ("Moodle", moodle())])
+def test_only_the_grades_change(fill, source, rows, dialect, encoding):
+    book = fill(text_of(rows, **dialect).encode(encoding), source)
+    assert book.to_bytes() == text_of(rows, ("7.5", "10"), **dialect).encode(encoding)
+    assert [student.id for student in book.everyone] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("language", "participant", "name", "encoding"),
+    [
+        ("German", "Teilnehmer/in", "Student Öne", "cp1252"),
+        ("Russian", "Участник ", "Студент Один", "cp1251"),
+        ("Russian", "参加者", "学生 表", "cp932"),
+    ],
+)
+def test_a_translated_worksheet(fill, language, participant, name, encoding):
+    rows = moodle(language, participant, "100,00", name)
+    book = fill(text_of(rows, delimiter=";").encode(encoding), "Moodle", names=(name, "Two"))
+    assert book.to_bytes() == text_of(rows, ("75", "100"), delimiter=";").encode(encoding)
+    assert book.everyone[0].name == name
+    assert "Scaled from 10 points to Moodle's 100." in book.notes
+
+
+def test_a_translated_canvas_export(fill):
+    rows = [["Élève", "Identifiant", "SIS", "Connexion", "Groupe", *CANVAS[0][5:]], *CANVAS[1:]]
+    assert fill(text_of(rows)).to_bytes().decode() == text_of(rows, ("7.5", "10"))
+
+
+def test_first_and_last_names_in_two_columns(fill):
+    book = fill("LastName,FirstName,ID,Section,Week 1 (8)\nOne,Student,1,A,\n", ids=["1"])
+    assert book.to_bytes().endswith(b"One,Student,1,A,7.5\n")
+    assert book.everyone[0].name == "One, Student"
+
+
+def test_a_decimal_comma_is_followed(fill):
+    rows = moodle(maximum="10,00")
+    assert fill(text_of(rows), "Moodle").to_bytes().decode() == text_of(rows, ("7,5", "10"))
+
+
+@pytest.mark.parametrize("above", ["", "sep=;\r\n", "My class;;;;;;;\r\n;;;;;;;\r\n"])
+def test_after_excel_there_is_also_a_copy_in_the_lms_own_form(fill, above):
+    rows = [[cell.replace(".00", "") for cell in row] for row in CANVAS]
+    book = fill((above + text_of(rows, delimiter=";")).encode("cp1252"))
+    assert book.to_bytes().decode("cp1252") == above + text_of(rows, ("7,5", "10"), delimiter=";")
+    assert book.standard_copy() == text_of(rows, ("7.5", "10")).replace("    Points", "Points")
+
+
+def test_a_file_as_downloaded_needs_no_second_copy(fill):
+    assert fill(text_of(CANVAS).encode("utf-8-sig")).standard_copy() is None
+
+
+def test_lines_that_excel_kept_in_one_cell(fill):
+    wrapped = text_of([[line] for line in text_of(CANVAS).splitlines()], delimiter=";")
+    assert fill(wrapped).to_bytes().decode() == text_of(CANVAS, ("7.5", "10"))
+
+
+def test_who_did_not_match_is_listed_and_not_guessed(fill):
+    book = fill(text_of(CANVAS), ids=("1", "0042", "99"))
+    assert [student.id for student in book.unmatched] == ["0042", "99"]
+    assert book.to_bytes().decode() == text_of(CANVAS, ("7.5", ""))
+
+
+@pytest.mark.parametrize(
+    "ids", [("1", "2"), ("41", "0042"), ("ONE", "two@example.edu"), ("student_one", "Student Two")]
+)
+def test_files_named_by_number_login_or_name_are_matched(fill, ids):
+    book = fill(text_of(CANVAS), "folder", ids)
+    assert book.to_bytes().decode() == text_of(CANVAS, ("7.5", "10"))
+
+
+def test_a_name_that_fits_two_matches_neither(fill):
+    twins = [*CANVAS, ["One, Student", "4", "", "", "A", "", "", ""]]
+    book = fill(text_of(twins), "folder", ("Student One", "2", "three", "0043"))
+    assert [student.id for student in book.unmatched] == ["Student One", "three", "0043"]
+
+
+def test_excused_stays_and_a_replaced_grade_is_mentioned(fill):
+    book = fill(text_of(CANVAS, ("EX", "2.00")))
+    assert book.to_bytes().decode() == text_of(CANVAS, ("EX", "10"))
+    assert book.notes[1:] == ["Replaced 1 earlier grade.", "Kept 1 cell marked EX or N/A."]
+
+
+def test_blind_marking_takes_no_status_for_a_name(fill):
+    rows = [[row[0], *row[3:]] for row in moodle("German")]
+    book = fill(text_of(rows), "Moodle", names=["Participant"] * 2)
+    assert book.to_bytes().decode() == text_of(rows, ("7.5", "10"))
+    assert [student.name for student in book.everyone] == ["Participant", "Participant", ""]
+
+
+def test_moodles_late_mark(fill):
+    assert [s.late for s in fill(text_of(moodle()), "Moodle").everyone] == [True, False, False]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", ' =HYPERLINK("a","b")'])
+def test_a_name_cannot_be_a_formula(fill, name):
+    book = fill(text_of(moodle(name=name)), "Moodle")
+    assert book.to_bytes().decode() == text_of(moodle(name=f"'{name.strip()}"), ("7.5", "10"))
+
+
+@pytest.mark.parametrize("column", ["quiz", "Quiz (7)"])
+def test_a_column_can_be_named(fill, column):
+    assert b",A,3.75,,80.00" in fill(text_of(CANVAS), column=column).to_bytes()
+
+
+def test_an_export_with_no_assignment_gets_a_new_one(fill):
+    book = fill("Student,ID,Section\n Points Possible,,\nStudent 1,1,A\nStudent 5,5,A\n", ids=["1"])
+    assert book.to_bytes() == (
+        b"Student,ID,Section,Week 1\n Points Possible,,,10\nStudent 1,1,A,7.5\nStudent 5,5,A,\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "words"),
+    [
+        (text_of(CANVAS), {"titles": ["Other"]}, r"--column: 'Quiz \(7\)' or 'Week 1 \(8\)'"),
+        (text_of(CANVAS), {"column": "Final Score"}, "no column called 'Final Score'"),
+        (text_of(CANVAS), {"source": "Moodle"}, "No submission matches"),
+        (text_of(CANVAS[:3]), {}, "lists no students"),
+        (text_of(moodle(maximum="Fail\nPass")), {"source": "Moodle"}, "grade type to Point"),
+        (text_of(moodle(maximum="1,000")), {"source": "Moodle"}, "maximum grade '1,000'"),
+        ("colour,size\nred,1\n", {}, "not a Canvas gradebook export"),
+        ("", {}, "not a Canvas gradebook export"),
+        (b"PK\x03\x04 and so on", {}, "Save the gradebook as CSV"),
+    ],
+    ids=range(9),
+)
+def test_what_cannot_be_filled_in_says_why(fill, data, options, words):
+    with pytest.raises(RequestError, match=words):
+        fill(data, **options)
+
+
+@given(st.lists(st.lists(st.text('a,;" \né', max_size=4), min_size=3, max_size=3), max_size=3))
+def test_a_table_agrees_with_the_csv_module_and_keeps_every_byte(tmp_path_factory, rows):
+    rows = [["one", "two", "three"]] * 20 + rows
+    (path := tmp_path_factory.getbasetemp() / "any.csv").write_bytes(data := text_of(rows).encode())
+    table = read_table(path)
+    assert [row.cells for row in table.rows] == [[cell.strip() for cell in row] for row in rows]
+    assert table.to_bytes() == data
