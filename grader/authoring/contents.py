@@ -20,7 +20,7 @@ def with_page(path: Path, page: str, part: str | None) -> str:
     contents = parse_mapping(text, path)
     root, line = yaml.compose(text, yaml.SafeLoader), f"file: {scalar(page)}"
 
-    def items(mapping: yaml.Node, key: str) -> yaml.Node:
+    def items(mapping: yaml.Node | None, key: str) -> yaml.Node:
         found = entry(mapping, key)
         if not found or not isinstance(found[1], yaml.SequenceNode) or found[1].flow_style:
             raise RequestError(

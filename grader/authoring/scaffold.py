@@ -130,8 +130,8 @@ def _lesson_for(course: Course, exercise: str, name: str | None) -> Lesson:
     wanted = name.replace("\\", "/").removesuffix(".md")
     for lesson in course.lessons:
         if f"/{lesson.page}".endswith(f"/{wanted}") or wanted == str(lesson.number):
-            if "{course-map}" in read_text(lesson.path):
-                raise RequestError(f"{name} holds the course map, so it cannot show an exercise.")
+            if panel := re.search(r"\{(course-map|playground)\}", read_text(lesson.path)):
+                raise RequestError(f"{name} holds the {panel[0]}, so it cannot show an exercise.")
             return lesson
     near = difflib.get_close_matches(wanted, [lesson.id for lesson in course.lessons], 1)
     advice = f"Did you mean {near[0]}?" if near else f"`grader new lesson {name}` makes it."

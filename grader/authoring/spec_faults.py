@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -43,10 +44,14 @@ def drawing_faults(task: Task, exercise: Exercise) -> Iterator[str]:
                 "a positional argument, and a name for a keyword."
             )
     if not same_cases(first, again):
-        yield (
-            f"{path} draws different hidden cases from the same seed, so no grade can be "
-            "reproduced. Take all randomness from `rng`."
-        )
+        yield unrepeatable(task.folder / "spec.py")
+
+
+def unrepeatable(path: Path) -> str:
+    return (
+        f"{shown_path(path)} draws different cases from the same seed, so no grade can be "
+        "reproduced. Take all randomness from `rng`."
+    )
 
 
 def same_cases(first: Sequence[Case], second: Sequence[Case]) -> bool:

@@ -62,9 +62,12 @@ class Verifier:
         right, wrong = (sorted(folder.glob(f"{kind}/*.py")) for kind in ("right", "wrong"))
         yield from spec_faults.statement_faults(task, exercise)
         yield from spec_faults.drawing_faults(task, exercise)
+        private = [self._assignment.private_cases(task, 0) for _ in range(2)]
+        if not spec_faults.same_cases(*private):
+            yield spec_faults.unrepeatable(self._assignment.files[-1])
         inherited = is_inherited(self._course.root, task)
         if inherited and not model.exists():
-            if self._assignment.private_cases(task, 0):
+            if private[0]:
                 yield f"Add a model answer as {shown_path(model)}, to try the private cases on."
             return
         for paths, least, kind in ((right, MIN_RIGHT, "right"), (wrong, MIN_WRONG, "wrong")):

@@ -12,7 +12,7 @@ def scalar(text: str) -> str:
     return text if is_plain else json.dumps(text, ensure_ascii=False)
 
 
-def entry(mapping: yaml.Node, key: str) -> tuple[yaml.Node, yaml.Node] | None:
+def entry(mapping: yaml.Node | None, key: str) -> tuple[yaml.Node, yaml.Node] | None:
     pairs = mapping.value if isinstance(mapping, yaml.MappingNode) else []
     return next((pair for pair in pairs if pair[0].value == key), None)
 

@@ -53,7 +53,8 @@ class _Reader:
 
     def _fields(self) -> dict[str, yaml.Node]:
         try:
-            root = yaml.compose(read_text(self._path), yaml.SafeLoader)
+            # Pasted text may have no-break spaces, which YAML takes for letters.
+            root = yaml.compose(read_text(self._path).replace("\xa0", " "), yaml.SafeLoader)
         except CourseError as error:
             raise RequestError(str(error)) from None
         except yaml.YAMLError as error:

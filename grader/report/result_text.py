@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 
 from grader.judge.results import Report, Result
+from grader.report.links import atlas_link
 from grader.report.terminal import Terminal
 from grader.runner import limits
 from grader.submission.bundle import shown_path
@@ -34,7 +35,8 @@ def environment(report: Report) -> str:
 def reading(result: Result) -> str:
     problem = result.first_failure.problem if result.first_failure else None
     pages = [result.task.lesson.citation] if result.task.lesson else []
-    pages += [f"{problem.kind} in the error atlas"] if problem and problem.kind else []
+    if problem and problem.kind and atlas_link(problem.kind):
+        pages.append(f"{problem.kind} in the error atlas")
     return "; ".join(pages)
 
 

@@ -119,7 +119,7 @@ def test_where_an_exercise_goes_in_its_lesson(before, after):
         ("exercise lambda", "cannot name an exercise"),
         ("exercise random", "would hide a builtin or a module"),
         ("exercise other --lesson scan", "Did you mean scans?"),
-        ("exercise other --lesson map", "holds the course map"),
+        ("exercise other --lesson map", "holds the {course-map}"),
     ],
 )
 def test_a_refusal_changes_nothing(command, mine, words, message):
@@ -165,6 +165,8 @@ def test_a_copy_without_solutions_needs_them_only_for_what_changes(command, tmp_
     Path("hw.yml").write_text("{format: 1, title: A, exercises: double, private_cases: p.py}")
     Path("p.py").write_text(f"{SPEC}double = exercise.hidden")
     assert "to try the private cases on" in faults(read_assignment(Path("hw.yml"), copy))[0]
+    Path("p.py").write_text(f"{SPEC}double = lambda rng: [Case(np.random.rand())]")
+    assert "p.py draws different" in faults(read_assignment(Path("hw.yml"), copy))[0]
     (copy.root / "exercises/double/spec.py").write_text(SPEC.replace("2 * x", "3 * x"))
     assert "Add the model answer" in faults()[-1]
 

@@ -28,7 +28,7 @@ def bucketed_mean(rng):
 
 
 def read(folder, text=FULL, cases=CASES, course=None):
-    (folder / "hw.yml").write_text(text)
+    (folder / "hw.yml").write_text(text, "utf-8")
     (folder / "cases.py").write_text(cases)
     return read_assignment(folder / "hw.yml", course or Course(FIXTURE))
 
@@ -46,7 +46,7 @@ def test_an_assignment_gives_its_exercises_points_and_secrets(tmp_path):
 
 @pytest.mark.parametrize(
     "listed",
-    ["[widen, apply_twice: 4]", "\n- widen\n- apply_twice: '4'", "{widen, apply_twice: 4.0}"],
+    ["[widen, apply_twice: 4]", "\n- widen\n- apply_twice: '4'", "{widen,\xa0apply_twice:\xa04.0}"],
 )
 def test_exercises_may_be_listed_in_any_of_yamls_ways(tmp_path, listed):
     assignment = read(tmp_path, f"{HEAD}exercises: {listed}\n")
