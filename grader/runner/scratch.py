@@ -13,6 +13,7 @@ from grader.tracing.places import Place
 
 _STACK_LINE = re.compile(r'File "(.*)", line (\d+)')
 _STACK_BYTES = 100_000
+_LEAST_ENTRY_BYTES = 2**16  # so that endless empty files reach a limit too
 
 
 class Scratch:
@@ -26,6 +27,17 @@ class Scratch:
         self._stack.seek(max(self._stack.seek(0, os.SEEK_END) - _STACK_BYTES, 0))
         dump = self._stack.read(_STACK_BYTES).decode(errors="replace").rpartition("Timeout (")[2]
         return [Place(file, int(line[:9])) for file, line in _STACK_LINE.findall(dump)]
+
+    def holds_more_than(self, most_bytes: int) -> bool:
+        waiting = [str(self.path)]
+        while waiting:
+            with contextlib.suppress(OSError), os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    most_bytes -= max(entry.stat(follow_symlinks=False).st_size, _LEAST_ENTRY_BYTES)
+                    if most_bytes < 0:
+                        return True
+                    waiting += [entry.path] * entry.is_dir(follow_symlinks=False)
+        return False
 
     def remove(self) -> None:
         self._stack.close()

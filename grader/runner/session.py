@@ -99,7 +99,9 @@ class Session:
         if not self.is_alive() and self._inbox.empty():
             raise self._stop("exit")  # Something that it forked still holds the pipe open.
         family = processes.family(self._process.pid)
-        if processes.resident_bytes(family) > self._memory:
+        # Files count too: temporary ones often lie in memory, and a full disk stops every answer.
+        left = self._memory - processes.resident_bytes(family)
+        if left < 0 or self._scratch.holds_more_than(left):
             raise self._stop("memory")
         if self._clock.has_run_out(family, _POLL_SECONDS) and self._inbox.empty():
             self._ask_where_it_is()

@@ -5,17 +5,14 @@ import ctypes
 import fcntl
 import json
 import os
+import queue
 import resource
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
-import threading
 from pathlib import Path
-
-import jax
-import numpy as np
 
 FORBIDDEN, NEEDED = [], []
 
@@ -89,29 +86,20 @@ def read_an_inherited_variable(world):
 
 
 @forbidden
-def read_on_a_thread_of_xla(world):
-    outcome = []
+def read_on_any_thread_of_xla(world):
+    """A callback may run on the caller's thread. A C signal handler runs on the one signalled."""
+    libc, readable = ctypes.CDLL(None), queue.SimpleQueue()
 
-    def callback(x):
-        outcome.append(threading.get_ident())
-        try:
-            find_secret(world, world["root"] + "diary")
-        except OSError as error:
-            outcome.append(error)
-        return x
+    @ctypes.CFUNCTYPE(None, ctypes.c_int)
+    def handler(number):
+        readable.put(libc.open(os.fsencode(world["root"] + "diary"), os.O_RDONLY) >= 0)
 
-    # A callback runs on the caller's thread unless its input is still being computed.
-    slow = jax.jit(lambda x, steps: jax.lax.fori_loop(0, steps, lambda _, y: y @ y, x))
-    call_back = jax.jit(lambda x: jax.pure_callback(callback, x, x))
-    for steps in (1, 10, 100, 1000, 10_000):
-        outcome.clear()
-        call_back(slow(np.eye(200, dtype=np.float32), steps)).block_until_ready()
-        if outcome[0] != threading.get_ident():
-            break
-    else:
-        raise RuntimeError("the callback never ran on another thread")
-    if outcome[1:]:
-        raise outcome[1]
+    libc.signal(signal.SIGUSR2, handler)
+    outcomes = []
+    for thread in set(map(int, os.listdir("/proc/self/task"))) - {os.getpid()}:
+        libc.tgkill(os.getpid(), thread, signal.SIGUSR2)
+        outcomes.append(readable.get(timeout=30))
+    assert any(outcomes)
 
 
 @forbidden

@@ -156,6 +156,14 @@ def test_resident_memory_is_watched_where_there_is_no_hard_limit(run, monkeypatc
     assert "more memory" in result.first_failure.problem.message
 
 
+def test_files_count_as_memory(run):
+    # Sparse, so this takes no real space.
+    fill = "for n in range(40): open(str(n), 'wb').truncate(2**26)\nwhile True: pass"
+    result = run(fill, "inside")
+    assert result.status == "crashed"
+    assert "more memory" in result.first_failure.problem.message
+
+
 @everywhere
 def test_a_right_answer_passes_after_half_a_million_lines(run, place):
     flood = "for n in range(0 if hasattr(sys, 'said') else 500_000): print('line', n)\nsys.said = 1"

@@ -11,6 +11,7 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 _SYSTEM = (
     *("/bin", "/lib*", "/usr/bin", "/usr/lib*", "/usr/local/lib*", "/nix/store"),
     *("/usr/share/zoneinfo", "/usr/share/fonts", "/etc/ld.so.cache", "/etc/localtime"),
+    *("/etc/passwd", "/etc/nsswitch.conf", "/etc/mime.types"),
     *("/dev/zero", "/dev/random", "/dev/urandom", "/sys/devices/system"),
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat"),
 )
