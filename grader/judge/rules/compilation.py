@@ -1,10 +1,15 @@
 """Rules on how often an answer compiles."""
 
+import re
+
 from grader.judge.exercise import Draw, Rule
 from grader.judge.trial import Trial
 from grader.runner.messages import Called, Compiled
 from grader.submission.problem import Problem
 from grader.words import count
+
+# A change to one leaf, as in "state['peak']: weak f32[4] -> f32[4]". The groups are the shapes.
+_LEAF_CHANGE = re.compile(r": (?:weak )?\w+\[([\d,]*)\] -> (?:weak )?\w+\[([\d,]*)\]$")
 
 
 def reuses_compilation() -> Rule:
@@ -54,8 +59,7 @@ def _why(trial: Trial, what: str, compiled: Compiled) -> Problem:
         return trial.problem(
             f"{what}, because the jitted function's cache key changed: "
             f"{'; '.join(compiled.changes)}.",
-            "pass values that vary as traced arguments of a fixed shape and dtype. Only what "
-            "rarely changes should be static.",
+            _how_to_settle(compiled.changes[0]),
             compiled.place,
         )
     cause = (
@@ -65,6 +69,24 @@ def _why(trial: Trial, what: str, compiled: Compiled) -> Problem:
     )
     return trial.problem(
         f"{what}: {cause}.", "do all the work in one jitted function, and keep it.", compiled.place
+    )
+
+
+def _how_to_settle(change: str) -> str:
+    leaf = _LEAF_CHANGE.search(change)
+    if leaf is None:
+        return (
+            "pass numbers that vary as traced arguments, and not as static ones or inside a new "
+            "function. Keep each argument's structure the same from call to call."
+        )
+    if leaf[1] != leaf[2]:
+        return (
+            "give that value the same shape on every call, before it reaches the jit. If its "
+            "length must vary, pad it, and pass the real length as a traced value."
+        )
+    return (
+        "give that value the same dtype on every call, before it reaches the jit. Name the dtype "
+        "where the value is made: without one, what comes from a Python number is weakly typed."
     )
 
 
@@ -81,7 +103,7 @@ def compiles_at_most(limit: int, calls: Draw) -> Rule:
             compiled += [each for each in called.compiled if each.own]
             jit_calls += called.jit_calls
             if len(compiled) > limit:
-                spent = f"Call {number} of {len(drawn)} went past the budget of {budget}"
+                spent = f"Input {number} of {len(drawn)} took your code past its budget of {budget}"
                 return _why(trial, spent, compiled[-1])
         if not jit_calls:
             return trial.problem("No jitted function of yours ran.", "use jax.jit for the work.")

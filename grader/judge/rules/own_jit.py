@@ -100,5 +100,6 @@ def _no_jit(trial: Trial, observation: Observation) -> Problem:
     return trial.problem(
         "The values are right, but no function that you wrapped in jax.jit ran under jit. "
         "Without that, each jnp or NumPy step runs on its own.",
-        f"put the computation in a function wrapped in jax.jit, and have {trial.task.id} call it.",
+        f"put `@jax.jit` on {trial.task.id}, or on a helper that it calls. `jax.jit(f)` returns "
+        "a new function, and leaves `f` as it was.",
     )

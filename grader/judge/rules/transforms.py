@@ -14,6 +14,10 @@ from grader.runner import wire
 from grader.runner.messages import GRADIENT_SCALE
 from grader.submission.problem import Problem
 
+_CHOOSE_A_VMAP_METHOD = (
+    'tell pure_callback how to handle a batch. vmap_method="sequential" suits any function.'
+)
+
 
 def works_inside_jit() -> Rule:
     """A caller's `jax.jit` can trace the function, its static arguments held fixed."""
@@ -58,7 +62,10 @@ def works_under_vmap() -> Rule:
         }
         called = trial.call(cases.with_arguments(first, batch), under="vmap")
         if called.raised:
-            return raised_problem(called.raised, "Under jax.vmap", trial.answer)
+            problem = raised_problem(called.raised, "Under jax.vmap", trial.answer)
+            if "vmap_method" in called.raised.message:
+                return replace(problem, advice=_CHOOSE_A_VMAP_METHOD)
+            return problem
         for index, row in enumerate(rows):
             if difference := trial.difference(_row(called.value, index), row):
                 return trial.problem(

@@ -1,0 +1,35 @@
+"""What a learner is told to try fits the mistake that they made."""
+
+import pytest
+
+MISTAKES = {
+    "a weak first state": ("update_meter", "Name the dtype", """
+        def start_meter(n):
+            return {"count": 0, "total": jnp.zeros(n), "peak": jnp.full(n, -jnp.inf)}
+        @jax.jit
+        def update_meter(state, batch):
+            count, total = state["count"] + len(batch), state["total"] + batch.sum(0)
+            return dict(count=count, total=total, peak=jnp.maximum(state["peak"], batch.max(0)))
+    """),
+    "no padding": ("bucketed_variance", "pad it", """
+        bucketed_variance = jax.jit(lambda x: x.var())
+    """),
+    "a static number": ("window_at", "traced arguments", """
+        _window = jax.jit(lambda x, start, width: x[start : start + width], static_argnums=(1, 2))
+        def window_at(x, start, *, width):
+            return _window(x, int(start), width)
+    """),
+    "no vmap_method": ("padded_peaks", 'vmap_method="sequential"', """
+        from grader.given.padded_peaks import find_peaks
+        def padded_peaks(signal, *, size):
+            def on_host(signal):
+                return np.int32([*find_peaks(signal), *[-1] * size][:size])
+            return jax.pure_callback(on_host, jax.ShapeDtypeStruct((size,), jnp.int32), signal)
+    """),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_advice(mistake, attempt):
+    exercise_id, words, source = MISTAKES[mistake]
+    assert words in attempt(exercise_id, source).first_failure.problem.advice
