@@ -27,6 +27,11 @@ def wrong_arrays_deleted(deleted: dict[str, bool], *args: Any) -> str | None:
     if deleted["force"]:
         return "`force` was deleted, so the caller cannot use it for the next step."
     if kept := [f"state[{name!r}]" for name in ("position", "velocity") if not deleted[name]]:
+        if deleted["by hand"]:
+            return (
+                "`.delete()` frees the old state only once the new one exists, so both are in "
+                "memory together. That is not a donation."
+            )
         return f"The caller still holds the memory of {' and '.join(kept)} after the call."
     return None
 

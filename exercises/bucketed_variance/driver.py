@@ -1,10 +1,11 @@
-import contextlib
-import sys
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
+from unittest import mock
 
 import jax
 import numpy as np
+
+from grader.tracing.jit_recorder import JitCall, JitRecorder
 
 _compiles: list[str] = []
 
@@ -18,27 +19,22 @@ def _note_compile(event: str, duration: float, **details: Any) -> None:
 jax.monitoring.register_event_duration_secs_listener(_note_compile)
 
 
-def largest_traced(answer: ModuleType, x: np.ndarray) -> int:
-    """The size of the largest argument of the outermost function that is called with tracers.
+def largest_given(answer: ModuleType, x: np.ndarray) -> int:
+    """The size of the largest array that the answer hands to one of its jitted functions.
 
     Calls are watched, as an answer that ends in `float(...)` cannot be traced whole. Arrays that
     the jitted code makes for itself are not counted.
     """
     sizes: list[int] = []
+    dispatch = JitRecorder.dispatch
 
-    def watch(frame: FrameType, event: str, _: Any) -> None:
-        if event == "call" and not sizes and frame.f_globals is vars(answer):
-            with contextlib.suppress(TypeError, ValueError):  # A local that cannot be flattened.
-                leaves = jax.tree.leaves(list(frame.f_locals.values()))
-                sizes.extend(leaf.size for leaf in leaves if isinstance(leaf, jax.core.Tracer))
+    def watch(recorder: JitRecorder, call: JitCall) -> Any:
+        leaves = jax.tree.leaves((call.args, call.kwargs))
+        sizes.extend(np.size(leaf) for leaf in leaves if not isinstance(leaf, jax.core.Tracer))
+        return dispatch(recorder, call)
 
-    jax.clear_caches()  # A cached call runs no Python.
-    previous = sys.getprofile()
-    sys.setprofile(watch)
-    try:
+    with mock.patch.object(JitRecorder, "dispatch", watch):
         answer.bucketed_variance(x)
-    finally:
-        sys.setprofile(previous)
     return max(sizes, default=0)
 
 

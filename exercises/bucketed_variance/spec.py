@@ -10,6 +10,9 @@ from grader.spec import (
     runs_under_jit,
 )
 
+# Padding is at its worst on the first length of a bucket. These begin the likely ones.
+JUST_OVER_A_BUCKET = (1, 5, 9, 17, 33, 65, 69, 129, 257, 277, 513)
+
 
 def burst(rng: np.random.Generator, length: int) -> Case:
     readings = rng.integers(8, 80, length).astype("float32") / 8
@@ -32,8 +35,8 @@ def within_limit(entries: int, x: np.ndarray) -> str | None:
     if entries <= limit:
         return None
     return (
-        f"For {len(x)} readings, your jitted code was given an array of {entries:,} entries. "
-        f"The limit is {limit}."
+        f"For a burst of length {len(x)}, your jitted code was given an array of {entries:,} "
+        f"entries. The limit is {limit:,}."
     )
 
 
@@ -52,10 +55,10 @@ exercise = Exercise(
         runs_under_jit(),
         compiles_at_most(4, many_lengths),
         custom_rule(
-            "largest_traced",
+            "largest_given",
             "short bursts stay cheap",
             verdict=within_limit,
-            calls=lambda rng: [burst(rng, 3), burst(rng, 17), burst(rng, 65)],
+            calls=lambda rng: [burst(rng, length) for length in JUST_OVER_A_BUCKET],
             advice="pad to the smallest of four sizes that holds the burst.",
         ),
         custom_rule(

@@ -1,7 +1,9 @@
 from types import ModuleType
+from unittest import mock
 
 import jax
-from grader.given.chain_energy import runs
+
+from grader.given import chain_energy as library
 
 
 def simulates_once(answer: ModuleType, positions: jax.Array) -> list[int]:
@@ -9,7 +11,13 @@ def simulates_once(answer: ModuleType, positions: jax.Array) -> list[int]:
     both = jax.value_and_grad(answer.chain_energy)
     counts = []
     for function in (both, jax.jit(both)):
-        runs.clear()
+        library.runs.clear()
         jax.block_until_ready(function(positions))
-        counts.append(len(runs))
+        counts.append(len(library.runs))
     return counts
+
+
+def uses_the_forces(answer: ModuleType, positions: jax.Array, stiffness: float) -> jax.Array:
+    """The gradient for another chain, which a copy of the usual one's formula gets wrong."""
+    with mock.patch.object(library, "STIFFNESS", stiffness):
+        return jax.block_until_ready(jax.grad(answer.chain_energy)(positions))

@@ -21,6 +21,16 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(np.cumsum(links).astype("float32")).named("stretched and squeezed links")
 
 
+def stiffer(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(*next(draw(rng)).args, float(rng.uniform(2, 5)))
+
+
+def ported(slopes: np.ndarray, positions: np.ndarray, stiffness: float) -> str | None:
+    if np.allclose(slopes, stiffness * gradient(positions), rtol=1e-2, atol=1e-2):
+        return None
+    return "When `simulate` modelled a stiffer chain, your gradient did not follow its forces."
+
+
 def only_once(counts: list[int], positions: np.ndarray) -> str | None:
     for count, how in zip(counts, ("without jit", "under jit"), strict=True):
         if count > 1:
@@ -36,6 +46,13 @@ exercise = Exercise(
         uses_given("simulate"),
         works_inside_jit(),
         works_under_grad(gradient),
+        custom_rule(
+            "uses_the_forces",
+            "the gradient comes from the forces",
+            verdict=ported,
+            calls=stiffer,
+            advice="build your derivative rule from the forces that `simulate` returns.",
+        ),
         custom_rule(
             "simulates_once",
             "runs the simulation only once",

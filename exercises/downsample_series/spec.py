@@ -38,7 +38,11 @@ def is_new(seen: dict[str, bool], *args: Any) -> str | None:
 
 exercise = Exercise(
     oracle=downsampled,
-    examples=[Case(np.float32([1, 3, 5, 9]), np.float32(10), 4, 2)],
+    examples=[
+        Case(np.float32([1, 3, 5, 9]), np.float32(10), 4, 2).named(
+            "Series([1, 3, 5, 9], 10, 4) at a new rate of 2"
+        )
+    ],
     hidden=draw,
     static=[2, 3],
     rules=[

@@ -4,7 +4,7 @@ import numpy as np
 
 from grader.spec import Case, Exercise, custom_rule
 
-EXAMPLE = Case(np.float32([1, 3, 5, 7]))
+EXAMPLE = Case(np.float32([1, 3, 5, 7])).named("the readings [1, 3, 5, 7]")
 
 
 def oracle(readings: np.ndarray) -> np.float32:

@@ -30,7 +30,11 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
 
 exercise = Exercise(
     oracle=oracle,
-    examples=[Case("summary", np.float32([3, 1, 4, 5]), 2)],
+    examples=[
+        Case("summary", np.float32([3, 1, 4, 5]), 2).named(
+            "the mean and the rises of 4 floats, for 2 steps"
+        )
+    ],
     hidden=draw,
     static=[0, 2],
     exact_dtype=True,

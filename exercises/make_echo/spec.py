@@ -27,7 +27,11 @@ def crosstalk(heard: list[np.ndarray], decay: float, blocks: list[np.ndarray]) -
 
 exercise = Exercise(
     oracle=echoes,
-    examples=[Case(0.5, list(np.array([[8, 4], [0, 0], [1, 1]], "float32")))],
+    examples=[
+        Case(0.5, list(np.array([[8, 4], [0, 0], [1, 1]], "float32"))).named(
+            "the blocks [8, 4], [0, 0] and [1, 1], with a decay of 0.5"
+        )
+    ],
     hidden=draw,
     rules=[
         runs_under_jit(),

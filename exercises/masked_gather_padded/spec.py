@@ -26,7 +26,7 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
             coords[~mask] = rng.integers(-50, 50, (40 - selected, 2))
         return Case(x, coords, mask)
 
-    yield case(int(rng.integers(15, 35))).named("a float grid that is not square")
+    yield case(int(rng.integers(15, 35))).named("a float grid, not square, that holds zeros")
     yield case(0).named("a mask that selects nothing")
     yield case(40).named("a mask that selects everything")
     yield case(9, junk=True).named("junk coordinates where nothing is selected")

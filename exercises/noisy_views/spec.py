@@ -58,7 +58,7 @@ def reuses_noise(views: Any, signal: np.ndarray, seed: int) -> str | None:
 
 exercise = Exercise(
     holds=holds,
-    examples=[Case(np.zeros(LENGTH, "float32"))],
+    examples=[Case(np.zeros(LENGTH, "float32")).named("a silent recording")],
     hidden=draw,
     rules=[
         runs_under_jit(),

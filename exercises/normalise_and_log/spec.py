@@ -35,11 +35,20 @@ def series(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(*(signal(rng, 3, -peak) for peak in peaks))
 
 
+def numbers_in(text: str, samples: np.ndarray) -> list[float]:
+    """Leaves out a dump of every absolute value, which holds the peak without picking it out."""
+    numbers, dump = [*map(float, NUMBER.findall(text))], np.abs(samples).tolist()
+    for start in range(len(numbers)):
+        if numbers[start : start + len(dump)] == dump:
+            return numbers[:start] + numbers[start + len(dump) :]
+    return numbers
+
+
 def missed_a_peak(printed: dict[str, list[str]], *signals: np.ndarray) -> str | None:
     for way, where in [("direct", "Called"), ("nested", "Called inside a caller's jit")]:
         for text, samples in zip(printed[way], signals, strict=True):
             peak = float(np.abs(samples).max())
-            if peak not in map(float, NUMBER.findall(text)):
+            if peak not in numbers_in(text, samples):
                 what = f"`{text.strip().splitlines()[0][:80]}`" if text.strip() else "nothing"
                 return f"{where} on a signal whose peak is {peak}, your function printed {what}."
     return None
@@ -57,8 +66,8 @@ exercise = Exercise(
             "every call prints its peak",
             verdict=missed_a_peak,
             calls=series,
-            advice="make the printing part of the program, with jax.debug.print. Pass it the "
-            "value as an argument: an f-string is filled in while tracing.",
+            advice="give the largest absolute value to jax.debug.print, as an argument. Python's "
+            "print and f-strings act only while tracing.",
         ),
         works_inside_jit(),
         no_host_callback(),

@@ -37,7 +37,7 @@ exercise = Exercise(
             {"b": np.float32(0), "w": np.float32([1, 1])},
             np.float32([[1, 2], [3, 0]]),
             np.float32([2, 5]),
-        )
+        ).named("the squared loss of two examples")
     ],
     hidden=draw,
     static=[0],

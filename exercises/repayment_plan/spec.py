@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,12 @@ def plan(debt: int, payment: int, *, shown: int) -> tuple[np.int32, np.ndarray]:
     return np.int32(len(history)), np.int32((history + [0] * shown)[:shown])
 
 
+def in_integers(result: Any, *_: Any, shown: int) -> str | None:
+    if all(np.asarray(part).dtype.kind in "iu" for part in result):
+        return None
+    return "both results should be integers, and one holds floats, which round a large debt"
+
+
 def draw(rng: np.random.Generator) -> Iterator[Case]:
     def case(debt: int, payment: int) -> Case:
         return Case(np.int32(debt), np.int32(payment), shown=12)
@@ -34,6 +41,7 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
 
 exercise = Exercise(
     oracle=plan,
+    holds=in_integers,
     examples=[Case(np.int32(5000), np.int32(2000), shown=4)],
     hidden=draw,
     static=["shown"],

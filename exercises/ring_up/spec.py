@@ -50,7 +50,7 @@ def lost_receipts(seen: dict[str, list[Any]], *_: np.ndarray) -> str | None:
 
 exercise = Exercise(
     oracle=lambda prices: prices.sum() * 1.25,
-    examples=[Case(np.float32([2, 4, 10]))],
+    examples=[Case(np.float32([2, 4, 10])).named("the prices [2, 4, 10] at a rate of 0.25")],
     hidden=draw,
     rules=[
         runs_under_jit(),

@@ -36,7 +36,11 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
 
 exercise = Exercise(
     oracle=processed,
-    examples=[Case(np.float32([0.25, -0.125, 0.75]), ("amplify", "clip"), 2.0)],
+    examples=[
+        Case(np.float32([0.25, -0.125, 0.75]), ("amplify", "clip"), 2.0).named(
+            "[0.25, -0.125, 0.75], amplified by 2 and clipped"
+        )
+    ],
     hidden=draw,
     static=[1],
     rules=[runs_under_jit(), reuses_compilation(), works_inside_jit(), no_host_callback()],

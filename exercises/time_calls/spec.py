@@ -12,6 +12,24 @@ def first_and_typical(durations: list[float]) -> tuple[float, float]:
     return durations[0], float(np.median(durations[1:]))
 
 
+def mistimed(result: Any, durations: list[float]) -> str | None:
+    (first, typical), (right_first, right_typical) = result, first_and_typical(durations)
+    if np.shape(result) != (2,):
+        return "the result is not a pair of numbers"
+    if not np.isclose(first, right_first):
+        if first < right_first:
+            return (
+                "`first` is too short. Either the clock was read before the first call's result "
+                "was ready, or that call was not the one timed"
+            )
+        return "`first` is not the time that the first call took"
+    if typical == 0:
+        return "`typical` is 0: the clock was read as each call returned, before its work was done"
+    if not np.isclose(typical, right_typical):
+        return "`typical` is not the median of the later calls, each timed separately"
+    return None
+
+
 def draw(rng: np.random.Generator) -> Iterator[Case]:
     for repeats, name in (
         (1, "one repeat"),
@@ -39,8 +57,8 @@ def charged_for_arguments(result: Any, durations: list[float]) -> str | None:
 
 
 exercise = Exercise(
-    oracle=first_and_typical,
-    examples=[Case([9.0, 2.0, 7.0, 1.0])],
+    holds=mistimed,
+    examples=[Case([9.0, 2.0, 7.0, 1.0]).named("calls that take 9, 2, 7 and 1 seconds")],
     hidden=draw,
     rules=[
         custom_rule(

@@ -21,7 +21,7 @@ NESTED = {
     "x * toy_derivative(lambda y: y * x, 2.0)": lambda x: 2 * x,
     "x + toy_derivative(lambda y: x * x, 2.0)": lambda x: 1.0,
 }
-EXAMPLE = Case("x * x * x", 2.0)
+EXAMPLE = Case("x * x * x", 2.0).named("the slope of x * x * x at 2")
 
 
 def point(rng: np.random.Generator) -> float:

@@ -55,7 +55,11 @@ def once_for_each_key(bodies: list[bool], calls: list[tuple]) -> str | None:
 
 exercise = Exercise(
     oracle=lambda calls: [result(*call) for call in calls],
-    examples=[Case([("moment", np.float32([1, 3]), 2), ("moment", np.float32([1, 3]), 3)])],
+    examples=[
+        Case([("moment", np.float32([1, 3]), 2), ("moment", np.float32([1, 3]), 3)]).named(
+            "moment([1, 3], 2), then moment([1, 3], 3)"
+        )
+    ],
     hidden=draw,
     static=[0],
     rules=[

@@ -20,7 +20,11 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
 
 exercise = Exercise(
     oracle=summary,
-    examples=[Case(list(np.array([[[1, -5], [3, -7]], [[2, -6], [0, -8]]], "float32")))],
+    examples=[
+        Case(list(np.array([[[1, -5], [3, -7]], [[2, -6], [0, -8]]], "float32"))).named(
+            "the batches [[1, -5], [3, -7]] and [[2, -6], [0, -8]]"
+        )
+    ],
     hidden=draw,
     rules=[runs_under_jit(), compiles_at_most(1, draw)],
 )

@@ -31,7 +31,7 @@ def is_a_pytree(answer: Any, counts: jax.Array, decay: float, label: str, votes:
         stacked = jax.tree.map(lambda *leaves: jnp.stack(leaves), tally, tally)
         named = jax.tree.map(lambda leaf: "a string", tally)
     except (TypeError, ValueError, AttributeError) as error:
-        return f"jax.tree.map could not rebuild a Tally with other leaves: {error}"
+        return f"When jax.tree.map rebuilt a Tally with other leaves, your code raised {error!r}."
     kept = stacked.counts.shape == (2, *counts.shape) and stacked.label == label
     if not (kept and named.counts == named.decay == "a string"):
         return "A Tally that jax.tree.map rebuilt does not hold the leaves that it was given."

@@ -37,7 +37,11 @@ def changing_decay(rng: np.random.Generator) -> list[Case]:
 
 exercise = Exercise(
     oracle=updated,
-    examples=[Case(np.float32([4, 2, 0]), 0.5, "lunch", np.int32([2, 0, 2]))],
+    examples=[
+        Case(np.float32([4, 2, 0]), 0.5, "lunch", np.int32([2, 0, 2])).named(
+            "the counts that [4, 2, 0] become, at a decay of 0.5, after the votes [2, 0, 2]"
+        )
+    ],
     hidden=draw,
     # The decay is held fixed so that an answer that makes it metadata never has a tracer there,
     # which hung the grader's worker on JAX 0.7.2. The budget catches that answer instead.

@@ -1,4 +1,4 @@
-# fails: largest_traced
+# fails: largest_given
 import jax
 import jax.numpy as jnp
 import numpy as np

@@ -1,0 +1,15 @@
+# fails: donates_state
+import jax
+
+
+@jax.jit
+def _step(force, state):
+    velocity = state["velocity"] + force
+    return {"position": state["position"] + velocity, "velocity": velocity}, abs(velocity).max()
+
+
+def advance_particles(force, state):
+    result = _step(force, state)
+    for array in state.values():
+        array.delete()
+    return result

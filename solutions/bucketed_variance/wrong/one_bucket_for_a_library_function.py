@@ -1,0 +1,10 @@
+# fails: largest_given
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+_variance = jax.jit(jnp.nanvar)
+
+
+def bucketed_variance(x):
+    return _variance(np.pad(x, (0, 1024 - len(x)), constant_values=np.nan))

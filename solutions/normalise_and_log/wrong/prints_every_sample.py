@@ -1,0 +1,10 @@
+# fails: prints_each_peak
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def normalise_and_log(signal):
+    sizes = jnp.abs(signal)
+    jax.debug.print("peak: {}", sizes)
+    return signal / sizes.max()
