@@ -66,10 +66,10 @@ WRONG = {
         @functools.cache
         def _table(widths, n):
             w = np.array(widths)[:, None]
-            return jnp.add(np.cumsum(w)[:, None] - w, np.minimum(np.arange(n), w - 1))
+            return jnp.add(np.cumsum(w)[:, None] - w, np.minimum(np.arange(n), w - 1))  # <-
         _take = jax.jit(lambda packed, table: packed[table])
         def unpack_rows(packed, widths, num_cols):
-            return _take(packed, _table(widths, num_cols))  # <-
+            return _take(packed, _table(widths, num_cols))
     """),
     "a cache of one graph": ("neighbour_sums", "runs_once_per_input", "already", EDGE_LIST + """
         _plan = functools.lru_cache(1)(lambda graph: edge_list(graph))  # <-
