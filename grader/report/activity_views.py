@@ -21,7 +21,7 @@ def _reasons(history: History) -> list[str]:
     told = [f"traced again: {reason(trace)}" for trace in history.traces if trace.is_retrace]
     told = list(dict.fromkeys(told))
     if len(told) > _REASONS_SHOWN:
-        told[_REASONS_SHOWN - 1 :] = [f"and {len(told) - _REASONS_SHOWN + 1:,} more reasons"]
+        told[_REASONS_SHOWN - 1 :] = [f"and {len(told) - _REASONS_SHOWN + 1:,} more"]
     unknown = "traced before observing began; that signature is unknown"
     return [unknown] * history.has_unknown_past + told
 

@@ -27,3 +27,9 @@ def panel(body: str, *, kind: str, script: bool = False) -> str:
 
 def folded(summary: str, body: str, *, is_open: bool = False) -> str:
     return f"<details{' open' * is_open}><summary>{summary}</summary>{body}</details>"
+
+
+def scrolling(tag: str, label: str, body: str, classes: str = "") -> str:
+    """A box of limited height, which the keyboard can reach and a screen reader can name."""
+    attributes = f'class="gr-scroll {classes}" tabindex="0" role="group"'
+    return f'<{tag} {attributes} aria-label="{escape(label)}">{body}</{tag}>'

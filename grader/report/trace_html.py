@@ -8,7 +8,7 @@ from pygments.token import Comment, Keyword, Number, String
 from pygments.token import Name as NameToken
 
 from grader.report.finding_views import finding_html
-from grader.report.html import folded, panel
+from grader.report.html import folded, panel, scrolling
 from grader.report.locations import is_cell, shown_file
 from grader.report.trace_text import news, outcome
 from grader.tracing.stepping.picture import Listing, Name, ProgramLine, Step, TracePicture
@@ -40,7 +40,7 @@ def trace_html(picture: TracePicture) -> str:
         steps = "".join(f"<li>{card}</li>" for card in cards)
         parts.append(folded("Every step, as a list", f'<ol class="gr-steps">{steps}</ol>'))
     if picture.jaxpr:
-        printed = f'<pre class="gr-scroll" tabindex="0">{escape(picture.jaxpr)}</pre>'
+        printed = scrolling("pre", "The whole jaxpr", escape(picture.jaxpr))
         parts.append(folded("The jaxpr as JAX prints it", printed))
     return panel("".join(parts), kind="trace", script=True)
 
@@ -69,7 +69,7 @@ def _columns(picture: TracePicture, card: str) -> str:
         f'<div class="gr-columns"><div><p class="gr-label">Python</p>{sources}'
         f'<div class="gr-now" aria-live="polite">{card}</div></div>'
         '<div><p class="gr-label">jaxpr, with the line that recorded each equation</p>'
-        f'<div class="gr-code gr-program gr-scroll" tabindex="0">{program}</div></div></div>'
+        f"{scrolling('div', 'Equations', program, 'gr-code gr-program')}</div></div>"
     )
 
 
@@ -89,9 +89,10 @@ def _source(index: int, listings: Sequence[Listing], current: Step) -> str:
         here = (index, line) == (current.listing, current.line)
         classes = ("gr-failed" if current.failed else "gr-here") if here else ""
         rows.append(_row(line, html, f'data-place="{index}:{line}"', classes))
-    name = f'<p class="gr-dim">{escape(shown_file(listing.file))}</p>'
+    name = f'<p class="gr-dim gr-file">{escape(shown_file(listing.file))}</p>'
     file = name if is_new_file and not is_cell(listing.file) else ""
-    return f'{file}<div class="gr-code gr-source gr-scroll" tabindex="0">{"".join(rows)}</div>'
+    label = f"Source of {listing.title}"
+    return file + scrolling("div", label, "".join(rows), "gr-code gr-source")
 
 
 def _highlighted(lines: Sequence[str]) -> list[str]:

@@ -13,7 +13,9 @@ def outcome(picture: TracePicture) -> str:
     if picture.error and not picture.steps:
         return "cannot be traced"
     recorded = count(picture.equations, "equation")
-    return f"fails after {recorded}" if picture.error else f"records {recorded}"
+    if picture.error:
+        return f"fails after {recorded}"
+    return f"records {recorded}" + (", and leaks a tracer" if picture.finding else "")
 
 
 def news(picture: TracePicture) -> Iterator[tuple[Step, set[Name]]]:

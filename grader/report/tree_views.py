@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from html import escape
 
-from grader.report.html import folded, panel
+from grader.report.html import folded, panel, scrolling
 from grader.tracing.trees import TreeNode, TreePicture, summary
 from grader.words import count
 
@@ -70,7 +70,7 @@ def _leaves(node: TreeNode) -> Iterator[TreeNode]:
 def _leaf_list(nodes: list[TreeNode]) -> str:
     leaves = (leaf for node in nodes for leaf in _leaves(node))
     rows = (f"{number:>2}  {leaf.path}  {_words(leaf)}" for number, leaf in enumerate(leaves, 1))
-    return f'<pre class="gr-scroll" tabindex="0">{escape(chr(10).join(rows))}</pre>'
+    return scrolling("pre", "Leaves", escape("\n".join(rows)))
 
 
 class _Drawing:

@@ -138,7 +138,7 @@ def refused_call(frames: Iterable[FrameType]) -> tuple[JitParts, tuple[Any, ...]
             names = frame.f_locals
             return _parts(names["fun"], names["ji"]), names["args"], names["kwargs"]
     # The first holds a wrapper of JAX's. For vmap and grad, a later one holds the function.
-    calls = [f.f_locals for f in frames[:4] if {"fun", "args", "kwargs"} <= f.f_locals.keys()]
+    calls = [f.f_locals for f in frames[:4] if {"fun", "args", "kwargs"} <= set(f.f_locals)]
     names = calls[-1]
     return JitParts(names["fun"], (), ()), tuple(names["args"]), names["kwargs"]
 
@@ -311,6 +311,11 @@ class Ancestry:
     input_names: list[str] = field(default_factory=list)
     operations: list[Any] = field(default_factory=list)  # the equations on the way, latest first
     outer: list[Any] = field(default_factory=list)  # tracers of other traces, that it closed over
+    is_complete: bool = True  # False once JAX has forgotten what a finished trace closed over
+
+    @property
+    def is_constant(self) -> bool:
+        return self.is_complete and not self.inputs and not self.outer
 
 
 @_or_none
@@ -332,6 +337,7 @@ def ancestry(tracer: Any) -> Ancestry:
             found.input_names.append(names[positions[id(current.val)]] if names else "")
         elif not is_literal(current.val):
             constant = frame.constvar_to_val.get(current.val)
+            found.is_complete &= constant is not None
             constant = getattr(constant, "canonical", constant)  # JAX 0.7.2 keeps a pair.
             found.outer += [constant] if isinstance(constant, jax.core.Tracer) else []
     return found

@@ -86,8 +86,8 @@ def _follow(jaxpr: Any, inputs: Sequence[Origin], inside: bool, caller: Any) -> 
             results = [_outside_jit(equation, operands, site)] * len(equation.outvars)
         origins.update(zip(equation.outvars, results, strict=True))
         if equation.primitive.name in _WRITES_A_REF:
-            worked = replace(_join(operands), jit_worked=True)
-            origins[equation.invars[0]] = worked if own else _outside_jit(equation, operands, site)
+            written = replace(_join(operands), jit_worked=True)
+            origins[equation.invars[0]] = written if own else _outside_jit(equation, operands, site)
     return [read(atom) for atom in jaxpr.outvars]
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import jax
 
 from grader.tracing import compat
-from grader.words import safe_repr, shorten
+from grader.words import count, safe_repr, shorten
 
 _DTYPE_PREFIXES = (
     ("bfloat", "bf"),
@@ -216,6 +216,8 @@ def _static_changes(path: str, old: Any, new: Any) -> Iterator[Change]:
 
 def _contents(value: Any) -> str:
     """Two objects that read the same are one thing made twice."""
+    if inspect.isfunction(value) and value.__name__ == "<lambda>":
+        return f"the lambda of line {value.__code__.co_firstlineno}"
     if callable(value) and isinstance(name := getattr(value, "__name__", None), str):
         return name
     if type(value).__repr__ is object.__repr__:
@@ -242,7 +244,10 @@ def _traced_changes(name: str, old: TracedArgument, new: TracedArgument) -> Iter
 
 def _structure_changes(name: str, old: TracedArgument, new: TracedArgument) -> Iterator[Change]:
     moved = [p for p in {**old.leaves, **new.leaves} if (p in old.leaves) != (p in new.leaves)]
-    if moved and name not in moved:
+    if moved and (item := re.fullmatch(r"(.*)\[\d+\]", moved[0])) and name not in moved:
+        sizes = (sum(p.startswith(f"{item[1]}[") for p in side.leaves) for side in (old, new))
+        yield Change("structure", item[1], *(count(size, "leaf", "leaves") for size in sizes))
+    elif moved and name not in moved:
         path = moved[0]
         before, after = (str(side.leaves.get(path, "no leaf")) for side in (old, new))
         yield Change("structure", path, before, after)

@@ -2,13 +2,14 @@
 
 import ast
 import builtins
+import contextlib
 import functools
 import inspect
 import itertools
 import linecache
 import warnings
 from collections.abc import Iterator, Mapping
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import jax
@@ -178,6 +179,14 @@ def quoted(node: ast.AST | None, limit: int = 50) -> str:
 
 def visible_names(frame: FrameType) -> dict[str, Any]:
     return {**vars(builtins), **frame.f_globals, **frame.f_locals}
+
+
+def closure_of(function: FunctionType) -> dict[str, Any]:
+    found = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with contextlib.suppress(ValueError):  # a variable that has no value yet
+            found[name] = cell.cell_contents
+    return found
 
 
 def parameters(code: CodeType) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import pytest
 import grader
 
 IMPORTS = (
-    "import dataclasses, functools, math, random, time, jax, numpy as np; "
+    "import dataclasses, functools, math, random, time, typing, jax, numpy as np; "
     "import jax.numpy as jnp; from jax import lax; from functools import partial\n"
 )
 

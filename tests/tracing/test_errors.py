@@ -10,6 +10,32 @@ UNDER_JIT = [
     ("max(x[0], 0.0)", "python-branch", "x", "jnp.maximum"),
     ("x if n > 1 else -x", "python-branch", "n", 'static_argnames="n"'),
     ("x if 0 < x[0] < 1 else -x", "python-branch", "x", "&"),
+    ("1 if jnp.any(x < 0) else 0", "python-branch", "x", "jnp.where"),
+    ("sum(v for v in x if v > 0)", "python-branch", "x", "jnp.where"),
+    ("[0, 1].sort(key=lambda i: x[i])", "python-branch", "x", "jnp.argsort"),
+    ("x.at[n].get(mode='fill', fill_value=x[0])", "concrete-value", "x", "jnp.where"),
+    ("jnp.take(x, n, fill_value=x.mean())", "concrete-value", "x", "jnp.where"),
+    ("jnp.linalg.norm(x, n)", "concrete-value", "n", "plain Python"),
+    ("jnp.linalg.matrix_power(jnp.eye(2), n)", "concrete-value", "n", "static"),
+    ("[x] * n", "concrete-value", "n", "static"),
+    ("'%.2f' % x[0]", "concrete-value", "x", "debug.print"),
+    ("(jnp.sin, jnp.cos)[n](x)", "concrete-value", "n", "static"),
+    ("x.reshape(-1, jnp.prod(jnp.array(x.shape[1:], int)))", "traced-shape", None, "NumPy"),
+    ("jnp.pad(x, (0, jnp.ceil(len(x) / 3).astype(int)))", "traced-shape", None, "NumPy"),
+    ("lax.map(lambda v: jnp.ones(jnp.add(x.size, 1)), x)", "traced-shape", None, "NumPy"),
+    ("lax.map(lambda v: jnp.ones(n + 1), x)", "traced-shape", "n", 'static_argnames="n"'),
+    ("np.zeros(n)", "traced-shape", "n", "fixed size"),
+    ("jnp.arange(0.0, x[0], 0.1)", "traced-shape", "x", "linspace"),
+    ("jnp.setdiff1d(jnp.arange(3.0), x)", "data-dependent-size", "x", "size="),
+    ("jnp.delete(x, x.argmax())", "data-dependent-size", "x", "assume_unique_indices"),
+    ("lax.slice(x, (n,), (n + 2,))", "dynamic-slice", "n", "dynamic_slice"),
+    ("lax.slice_in_dim(x, 0, n)", "dynamic-slice", "n", "mask"),
+    ("x[slice(n, n + 2)]", "dynamic-slice", "n", "dynamic_slice"),
+    ("jnp.eye(4)[n : n + 2, n : n + 2]", "dynamic-slice", "n", "starts, lengths"),
+    ("x[::n]", "dynamic-slice", "n", "% step"),
+    ("np.random.normal(x)", "numpy-on-tracer", "x", "jax.random"),
+    ("np.arange(4)[x > 0]", "numpy-on-tracer", "x", "jnp.where"),
+    ("jax.grad(jnp.argmax)(x)", "not-differentiable", None, "float"),
     ("x[0].item()", "concrete-value", "x", "after the call"),
     ("math.exp(x[0])", "concrete-value", "x", "jnp.exp"),
     ("int(x.sum())", "concrete-value", "x", "astype"),
@@ -142,6 +168,10 @@ def test_a_constant_jax_array_of_bounds_blames_no_argument(findings):
             "option",
             "tuple",
         ),
+        ("jax.vmap(fixed)(x, x)", "unhashable-static", "option", "outer transformation"),
+        ("bound([1])", "unhashable-static", "option", "tuple"),
+        ("lax.scan(f, object(), x)", "non-array-argument", "x", "close over"),
+        ("lax.cond(True, f, f, x, name)", "non-array-argument", "name", "close over"),
         ("jax.jit(lambda n: fixed(x, n))(1)", "unhashable-static", "option", "traced"),
     ],
 )
@@ -152,6 +182,7 @@ def test_a_refused_argument(findings, call, kind, argument, fix):
         fixed = jax.jit(f, static_argnums=1)
         def main():
             x, settings = jnp.ones(2), {{"depth": 2}}
+            bound, name = partial(fixed, x), "mean"
             {call}
     """)
     assert (found.kind, found.argument, found.code) == (kind, argument, call)
@@ -206,6 +237,19 @@ def test_without_jaxs_internals_the_diagnosis_falls_back_on_the_source(monkeypat
     monkeypatch.setattr(compat, "ancestry", lambda tracer: None)
     [found] = grader.explain(jax.jit(lambda a, b: a[b > 0]), jnp.ones(2), jnp.ones(2)).findings
     assert (found.kind, found.argument) == ("boolean-mask", "b")
+
+
+@pytest.mark.parametrize("size", ["x.shape[0]", "len(x)", "x.size", "x.ndim", "x[0].shape[0]"])
+def test_the_source_never_blames_an_array_for_its_shape(findings, monkeypatch, size):
+    monkeypatch.setattr(compat, "ancestry", lambda tracer: None)
+    [found] = findings(f"""
+        def f(x):
+            width = jnp.maximum({size}, 1)
+            return x.reshape(-1, width)
+        def main():
+            jax.jit(f)(jnp.ones((2, 2)))
+    """)
+    assert (found.kind, found.argument) == ("traced-shape", None)
 
 
 def test_code_without_a_file_is_not_mistaken_for_a_leak():

@@ -111,3 +111,12 @@ def test_a_compile_is_counted_when_lowering_makes_jitted_calls_of_its_own():
     with grader.observe(quiet=True) as seen:
         positions(jnp.ones(7, bool))
     assert seen.compiles == 1
+
+
+def test_the_table_counts_the_changes_and_retraces_that_it_leaves_out():
+    total = jax.jit(lambda leaves: leaves[0])
+    with grader.observe(quiet=True) as seen:
+        for size in range(1, 8):
+            total.trace([jax.ShapeDtypeStruct((size,), "float32")] * 5)
+    assert "leaves[2]: f32[1] -> f32[2]; and 2 more\n" in repr(seen)
+    assert "\n  and 3 more\n" in repr(seen)

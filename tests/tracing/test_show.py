@@ -97,6 +97,43 @@ def test_arguments_that_jit_refuses_are_diagnosed_and_other_errors_pass_through(
         grader.show(rescale, 1.0, 2.0, static_argnames="bye")
 
 
+def test_an_operation_is_named_even_where_jax_hides_it_behind_a_shared_primitive():
+    names = {name for name, _, _ in recorded(record_trace(first_two, (jnp.ones(3),), {}))}
+    assert "call_hi_primitive" not in names
+    assert names & {"nonzero", "scatter-add"}  # Before JAX 0.12 it is made of simpler operations.
+
+
+def first_two(x):
+    return jnp.nonzero(x, size=2)
+
+
+@pytest.mark.parametrize(
+    ("statement", "leaks"),
+    [
+        ("KEPT.append(x * 2)", True),
+        ("global LAST; LAST = x", True),
+        ("closed['x'] = x", True),
+        ("self.last = x", True),
+        ("own = []; own.append(x)", False),
+        ("KEPT.append(x.shape)", False),
+        ("KEPT.append(x); KEPT.pop()", False),
+    ],
+)
+def test_a_tracer_that_is_left_behind_is_pointed_out(load, statement, leaks):
+    program = load(f"""
+        KEPT = []
+        def make():
+            closed = {{}}
+            class Model:
+                def run(self, x):
+                    {statement}
+                    return x
+            return Model().run
+    """)
+    found = grader.show(program["make"](), 1.0).findings
+    assert [(f.kind, f.code) for f in found] == [("leaked-tracer", statement)] * leaks
+
+
 def test_showing_compiles_nothing_and_leaves_the_cache_alone():
     fresh = jax.jit(lambda x: x * 3)
     grader.show(fresh, 1.0)

@@ -6,11 +6,13 @@ import pytest
     [
         ("for n in (32, 32, 31): f({'x': jnp.ones(n)}, 0)", "batch['x']", "f32[32] -> f32[31]"),
         ("for n in range(3, 9): f(jnp.ones(n), 0)", "batch", "f32[3] -> f32[4]"),
+        ("for i in (0, 4, 8) * 2: f(np.ones(10)[i : i + 4], 0)", "batch", "f32[4] -> f32[2]"),
         ("for t in (int, float): f(jnp.ones(2, t), 0)", "batch", "i32[2] -> f32[2]"),
         ("for v in (1.0, np.float32(1)): f(v, 0)", "batch", "weak f32[] -> f32[]"),
-        ("for n in range(1, 5): f([1.0] * n, 0)", "batch[1]", "no leaf"),
+        ("for n in range(1, 5): f([1.0] * n, 0)", "batch", "1 leaf -> 2 leaves"),
         ("for step in range(5): f(1.0, step)", "mode", "0 -> 1"),
         ("for _ in range(3): f(1.0, lambda v: v)", "mode", "a new function object"),
+        ("for n in range(3): f(1.0, f'run {n}')", "mode", "'run 0' -> 'run 1'"),
     ],
 )
 def test_a_retrace_names_what_changed_and_its_cost(findings, calls, argument, change):
@@ -56,10 +58,12 @@ STALE = [
     ("time.time() % 10", "pass", "the clock"),
     ("np.random.rand()", "pass", "host randomness"),
     ("random.random()", "pass", "host randomness"),
+    ("next(ITEMS)", "pass", "iterator"),
     ("RNG.normal()", "pass", "host randomness"),
 ]
 CAPTURING = """
     RATE, CONFIG, TABLE, RNG = 1.0, {{"rate": 1.0}}, np.ones(2), np.random.default_rng(0)
+    ITEMS = iter(range(9))
     def main():
         gain = 1.0
         @jax.jit
@@ -97,6 +101,7 @@ def test_cached_calls_are_still_seen_after_jnp_has_toggled_nan_checks(findings):
         ("for _ in range(300):\n                x = jnp.sin(x)", "for _ in range(300):"),
         ("x = jnp.stack([v * 2 for v in x])", None),
         ("x = sum(x)", None),
+        ("x = list(map(jnp.sin, x))", None),
     ],
 )
 def test_an_unrolled_loop_has_its_line_and_its_equation_count(findings, loop, line):
@@ -123,6 +128,17 @@ HEALTHY = {
     "a global set to an equal value": "scaled(x); globals()['RATE'] = float('2'); scaled(x)",
     "a factory used twice": "for by in (2, 3): jax.jit(partial(lambda v, by: v * by, by=by))(x)",
     "a long loop that records nothing": "jax.jit(lambda v: v * sum(i for i in range(999)))(x)",
+    "an optional argument": "for extra in (None, x) * 2: optional(x, extra)",
+    "two precisions": "plain(x)\n            plain(x.astype(jnp.bfloat16))",
+    "two objects": "for unit in [Unit(1), Unit(2)] * 2: moded(x, unit)",
+    "two functions": "moded(x, lambda: 1)\n            moded(x, lambda: 2)",
+    "a factory's results, side by side": "for f in [make(k) for k in range(3)] * 2: f(x)",
+    "a function and its gradients": (
+        "for wrap in (lambda f: f, jax.grad, jax.value_and_grad): jax.jit(wrap(total))(x)"
+    ),
+    "a loop over a tree": "jax.jit(lambda p: {k: -p[k] for k in p})(dict.fromkeys(range(60), x))",
+    "a stopwatch": "timed(x); timed(x)",
+    "an iterator made in the trace": "for f in [jax.jit(first)] * 2: f(x)",
     "eager operations on many shapes": "for n in range(1, 7): jnp.cumsum(jnp.ones(n)).sum()",
 }
 
@@ -134,8 +150,25 @@ def test_a_healthy_program_gets_no_finding(findings, line):
         plain = jax.jit(lambda v: v + 1)
         moded = jax.jit(lambda v, mode: v, static_argnums=1)
         scaled = jax.jit(lambda v: v * RATE)
+        optional = jax.jit(lambda v, extra: v)
+        make = lambda k: jax.jit(lambda v: v * k)
+        total = lambda v: v.sum()
+        class Unit:
+            def __init__(self, size):
+                self.size = size
+        def first(v):
+            items = iter(v)
+            return next(items)
+        @jax.jit
+        def timed(v):
+            began = time.time()
+            print(time.time() - began)
+            return v
+        COUNT = 0
         @jax.jit
         def counted(v):
+            global COUNT
+            COUNT += 1
             TRACES.append(1)
             return v
         @jax.jit

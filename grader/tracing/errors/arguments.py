@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import functools
 import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -26,7 +27,13 @@ from grader.tracing.signature import (
 
 _LOOPS = frozenset({"scan", "cond", "switch", "while_loop", "fori_loop"})
 _REGISTER = "register its class as a pytree, for example with `jax.tree_util.register_dataclass`"
-_STAND_INS = {ast.List: [], ast.ListComp: [], ast.Dict: {}, ast.DictComp: {}, ast.Set: set()}
+_STAND_INS: dict[type, Any] = {
+    ast.List: [],
+    ast.ListComp: [],
+    ast.Dict: {},
+    ast.DictComp: {},
+    ast.Set: set(),
+}
 _UNHASHABLE_FIELD = re.compile(r"(\w+)=(?:\[|\{|[Aa]rray\()")
 
 
@@ -122,6 +129,11 @@ def _rejected_leaf(failure: Failure) -> tuple[str | None, Any]:
             is_traced = name not in static and not (takes_bodies and callable(value))
             if is_traced and (rejected := _first_non_array(name, value)):
                 return rejected
+    for name in (
+        ("init", "xs", "init_val", "operands") if failure.functions_entered & _LOOPS else ()
+    ):
+        if rejected := _first_non_array(name, compat.local_named(failure.inner_frames, name)):
+            return rejected
     stated = re.search(r"at path (.+?)\.(?: This|$)", failure.message)
     return (stated[1] if stated else None), source.UNKNOWN
 
@@ -218,14 +230,20 @@ def _static_arguments(failure: Failure) -> tuple[frozenset[str], dict[str, Any]]
         parts = compat.jit_parts(parts.function) or parts  # Under vmap or grad.
         if parts.static_argnums or parts.static_argnames:
             return _static(parts, len(args)), named_arguments(parts.function, args, kwargs)
-    if not isinstance(call, ast.Call) or not (callee := _jitted_callee(call.func, names)):
+    if not isinstance(call, ast.Call):
         return frozenset(), {}
     values = [_value_or_stand_in(argument, names) for argument in call.args]
+    keywords = {k.arg: _value_or_stand_in(k.value, names) for k in call.keywords if k.arg}
+    if isinstance(bound := source.look_up(call.func, names), functools.partial):
+        function, given, named, callee = unwrap_jit(bound, values, keywords)
+        static = _static(callee, len(given)) if callee else frozenset()
+        return static, named_arguments(function, given, named)
+    if not (callee := _jitted_callee(call.func, names)):
+        return frozenset(), {}
     if positional_names(callee.function, 1) == ["self"]:
         is_method = compat.jit_parts(_real(source.look_up(call.func, names))) is not None
         owner = getattr(call.func, "value", None) if is_method else call.func
         values[:0] = [source.look_up(owner, names)] if owner else []
-    keywords = {k.arg: _value_or_stand_in(k.value, names) for k in call.keywords if k.arg}
     return _static(callee, len(values)), named_arguments(callee.function, values, keywords)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+import jax
 import numpy as np
 
 from grader.tracing import compat, source
@@ -47,18 +48,21 @@ def blame(failure: Failure, tracer: Any, expression: ast.AST | None = None) -> B
         if named:
             return Blame(named, under)
     elif ancestry and compat.is_staged(tracer):
-        if not ancestry.outer:
+        if ancestry.is_constant:
             places = filter(None, map(equation_place, reversed(ancestry.operations)))
             if made_at := next(places, None):
                 return Blame(None, under, made_at=made_at)
-        elif (found := blame(failure, ancestry.outer[0], expression)).argument or found.made_at:
-            return found if len(ancestry.outer) == 1 else replace(found, settings=())
+        causes = [blame(failure, outer, expression) for outer in ancestry.outer]
+        if found := next((cause for cause in causes if cause.argument), None):
+            return found if len(causes) == 1 else replace(found, settings=())
+        if causes and all(cause.made_at for cause in causes):
+            return causes[0]
     return Blame(next(_through_source(failure, expression or failure.site.node), None), under)
 
 
 def _settings(failure: Failure, ancestry: compat.Ancestry, under: str) -> tuple[str, ...]:
     def is_setting(tracer: Any) -> bool:
-        is_python_int = np.issubdtype(tracer.dtype, np.integer) and tracer.weak_type
+        is_python_int = jax.dtypes.issubdtype(tracer.dtype, np.integer) and tracer.weak_type
         return tracer.shape == () and (tracer.dtype == np.bool_ or is_python_int)
 
     if not under.startswith(("jit", "checkpoint")) or ancestry.outer:
@@ -78,7 +82,7 @@ def _whole_tuple(failure: Failure, path: str) -> str:
     values = (dict(_parameters(user)).get(name) for user in failure.user_frames)
     whole = next((value for value in values if isinstance(value, (tuple, list))), None)
     parts = [tracer for _, tracer in source.tracers_in(whole)]
-    are_ints = all(t.shape == () and np.issubdtype(t.dtype, np.integer) for t in parts)
+    are_ints = all(t.shape == () and jax.dtypes.issubdtype(t.dtype, np.integer) for t in parts)
     return name if parts and are_ints else path
 
 

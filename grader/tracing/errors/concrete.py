@@ -4,6 +4,7 @@ import ast
 from dataclasses import replace
 from typing import Any
 
+import jax
 import numpy as np
 
 from grader.tracing import source
@@ -21,11 +22,12 @@ _OPTIONS = frozenset(
     {"fill_value", "ord", "keepdims", "descending", "stable", "endpoint", "reverse", "unroll"}
     | {"replace", "lower", "upper", "full_matrices", "approximate", "decimals", "density"}
 )
+_POWERS = frozenset({"matrix_power", "integer_pow"})
 _STATIC_SLICES = frozenset({"slice", "slice_in_dim", "index_in_dim"})
 
 
 def _is_integer_scalar(tracer: Any) -> bool:
-    return tracer.shape == () and np.issubdtype(tracer.dtype, np.integer)
+    return tracer.shape == () and jax.dtypes.issubdtype(tracer.dtype, np.integer)
 
 
 def python_branch(failure: Failure) -> Finding:
@@ -68,6 +70,8 @@ def python_branch(failure: Failure) -> Finding:
         what = "`and`, `or`, `not` or a chained comparison"
         operators = "write `(a) & (b)`, `(a) | (b)` and `~a`, which work on arrays"
         fix = f"{operators}; then {fix}" if isinstance(statement, ast.If) else f"{operators}."
+    elif failure.callee:
+        what = f"a test inside `{failure.callee}`"
     why = f"Python needs True or False now for {what}, but the condition is traced"
     return report(failure, "python-branch", cause, f"{why} {cause.origin}.", fix)
 
@@ -144,6 +148,8 @@ def dynamic_slice(failure: Failure, index: ast.expr | None = None) -> Finding:
             "keep the full length and mask the rest: with `i = jnp.arange(len(x))`, use "
             "`(i >= start) & (i < stop)` in `jnp.where`, or as a reduction's `where=`."
         )
+        if isinstance(index, ast.Slice) and index.step and failure.is_traced(index.step):
+            fix = "keep the full length, and mask with `jnp.arange(len(x)) % step == 0`."
     return report(failure, "dynamic-slice", cause, why, fix)
 
 
@@ -163,8 +169,10 @@ def needs_a_value(failure: Failure) -> Finding:
         return found
     if failure.library == "jax" and _callee_name(failure) in _STATIC_SLICES:
         return _static_slice(failure)
-    asked_by_jax = failure.library == "jax" and not failure.functions_entered & {"item", "tolist"}
-    if failure.says(*sizes.PHRASES):
+    asked_by_jax = failure.library == "jax" and not (
+        failure.functions_entered & {"item", "tolist"} or isinstance(failure.site.node, ast.BinOp)
+    )
+    if failure.says(*sizes.PHRASES) or sizes.is_numpy_size(failure):
         return sizes.traced_shape(failure)
     if option := _traced_option(failure):
         return _option(failure, option)
@@ -187,6 +195,8 @@ def _slices(index: ast.expr | None) -> bool:
 
 def _traced_option(failure: Failure) -> str | None:
     traced = [name for name, node in failure.arguments.items() if failure.is_traced(node)]
+    if _callee_name(failure) in _POWERS and traced:
+        return traced[-1]
     if failure.library != "jax" or sizes.PARAMETERS.intersection(traced):
         return None
     return next((name for name in traced if name in _OPTIONS), None)
@@ -194,9 +204,7 @@ def _traced_option(failure: Failure) -> str | None:
 
 def _option(failure: Failure, name: str) -> Finding:
     node = failure.arguments[name]
-    given = source.look_up(node, failure.site.names)
-    tracer = given if source.holds_tracer(given, 0) else failure.tracer(lambda t: t.shape == ())
-    cause = blame(failure, tracer, node)
+    cause = blame(failure, failure.tracer_passed_as(name), node)
     fix = "pass a plain Python value, or compute each variant and choose with `lax.switch`."
     if name == "fill_value":
         fix = (
@@ -233,6 +241,8 @@ def _concrete_value(failure: Failure, tracer: Any) -> Finding:
         choices = source.look_up(getattr(node, "value", None), failure.site.names)
         if any(callable(choice) for _, choice in source.contents(choices, depth=1)):
             fix = "choose between the functions with `lax.switch(index, functions, *operands)`."
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        who, fix = "Repeating a list", "repeat it a fixed number of times, and mask the extra."
     elif not callee:
         who = "This line"
     why = f"{who} needs a plain Python value, but this one is traced {cause.origin}."
@@ -248,9 +258,9 @@ def _is_formatting(node: ast.AST | None) -> bool:
 
 def item_assignment(failure: Failure) -> Finding:
     statement = source.statement_at(failure.site.place)
-    target = next(
-        (t for t in source.targets(statement or ast.Pass()) if isinstance(t, ast.Subscript)), None
-    )
+    targets = source.targets(statement or ast.Pass())
+    parts = (part for whole in targets for part in getattr(whole, "elts", [whole]))
+    target = next((part for part in parts if isinstance(part, ast.Subscript)), None)
     argument, example = None, "x = x.at[index].set(value)"
     if target is not None:
         methods = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}

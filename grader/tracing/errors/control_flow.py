@@ -61,6 +61,9 @@ def _loop(failure: Failure) -> tuple[str, Any]:
 
 def in_the_bodys_words(failure: Failure, path: str | None) -> str | None:
     """A loop's `init` or `xs`, under the name that its body gives it."""
+    if path and (operand := re.match(r"operands\[(\d+)\]", path)):  # those of cond and switch
+        passed = failure.arguments.get(operand[0])
+        return path.replace(operand[0], passed.id) if isinstance(passed, ast.Name) else path
     if not path or not failure.functions_entered & {"scan", *_BODY_POSITION}:
         return path
     loop, body = _loop(failure)
@@ -97,7 +100,7 @@ def carry_mismatch(failure: Failure) -> Finding:
         why = f"{rule} {subject} goes in as {before} and comes out as {after}."
         start = f"`jnp.zeros(({types[4]}{',' * (types[4].isdigit())}), jnp.{types[3]})`"
         if types[2] == types[4]:
-            fix = f"keep it {types[1]} in the body, or start it as {types[3]}."
+            fix = f"start it as {types[3]}, or keep it {types[1]} in the body."
         elif _rank(types[2]) < _rank(types[4]):
             place, fix = _start_place(failure), f"start it with its final shape, such as {start}."
         else:

@@ -5,7 +5,15 @@ from collections.abc import Callable
 
 import jax
 
-from grader.tracing.errors import arguments, concrete, control_flow, foreign, gradients, leaks
+from grader.tracing.errors import (
+    arguments,
+    concrete,
+    control_flow,
+    foreign,
+    gradients,
+    leaks,
+    sizes,
+)
 from grader.tracing.errors.failure import Failure
 from grader.tracing.findings import Finding
 
@@ -81,7 +89,8 @@ def _refused_conversion(failure: Failure) -> Diagnoser | None:
     ):
         return foreign.numpy_on_tracer  # NumPy wraps the refusal of `array[i] = tracer`.
     if isinstance(error, errors.TracerArrayConversionError):
-        return concrete.needs_a_value if failure.library == "jax" else foreign.numpy_on_tracer
+        is_size = failure.library == "jax" or sizes.is_numpy_size(failure)
+        return concrete.needs_a_value if is_size else foreign.numpy_on_tracer
     if isinstance(error, errors.TracerBoolConversionError):
         return concrete.needs_a_value if failure.library == "jax" else concrete.python_branch
     return concrete.needs_a_value if isinstance(error, conversions) else None

@@ -1,6 +1,7 @@
 """An exception, seen from the user's side of the stack."""
 
 import ast
+import dis
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from traceback import walk_tb
 from types import FrameType
 from typing import Any
 
-from grader.tracing import source
+from grader.tracing import compat, source
 from grader.tracing.places import Place, is_jax_frame, is_user_file, outward
 from grader.tracing.signature import positional_names
 
@@ -38,6 +39,13 @@ class UserFrame:
         if isinstance(node, (ast.If, ast.While, ast.Assert, ast.IfExp)):
             return node.test
         return node.iter if isinstance(node, ast.For) else node
+
+    @property
+    def call(self) -> ast.Call | None:
+        """The call that was running. In `if jnp.any(x):`, the test comes after it has returned."""
+        operation = dis.opname[self.frame.f_code.co_code[self.instruction]]
+        is_test = "JUMP" in operation or operation in ("TO_BOOL", "UNARY_NOT")
+        return self.node if isinstance(self.node, ast.Call) and not is_test else None
 
 
 class Failure:
@@ -79,16 +87,13 @@ class Failure:
     @property
     def callee(self) -> str:
         """The function that the failing expression calls, as the user wrote it."""
-        node = self.site.node
-        return ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+        return ast.unparse(call.func) if (call := self.site.call) else ""
 
     @cached_property
     def library(self) -> str:
         """The top-level package of the function that the user called, if it is known."""
-        node = self.site.node
-        function = (
-            source.look_up(node.func, self.site.names) if isinstance(node, ast.Call) else None
-        )
+        call = self.site.call
+        function = source.look_up(call.func, self.site.names) if call else None
         modules = [frame.f_globals.get("__name__") for frame in self.inner_frames]
         if self._is_conversion_only:
             modules = []
@@ -112,14 +117,15 @@ class Failure:
 
     @property
     def is_under_transformation(self) -> bool:
-        outside_jax = [self.site.frame, *(f for f in self.inner_frames if not is_jax_frame(f))]
+        # A generator's frame forgets its caller, so ask each of the user's.
+        own = [user.frame for user in self.user_frames]
+        outside_jax = [*own, *(f for f in self.inner_frames if not is_jax_frame(f))]
         return any(is_jax_frame(caller) for frame in outside_jax for caller in outward(frame))
 
     @cached_property
     def arguments(self) -> dict[str, ast.expr]:
         """Those of the failing call, under their parameters' names where these are known."""
-        call = self.site.node
-        if not isinstance(call, ast.Call):
+        if not (call := self.site.call):
             return {}
         function = source.look_up(call.func, self.site.names)
         names = positional_names(function, len(call.args))
@@ -133,6 +139,12 @@ class Failure:
     def tracer(self, suits: Callable[[Any], bool] = lambda tracer: True) -> Any:
         """The tracer that was refused, else one that the failing expression mentions."""
         return next(filter(suits, self._candidates()), None)
+
+    def tracer_passed_as(self, name: str) -> Any:
+        """The tracer that the failing call was given for one parameter, if it can be found."""
+        written = source.look_up(self.arguments[name], self.site.names)
+        received = compat.local_named(self.inner_frames, name)
+        return next((tracer for _, tracer in source.tracers_in([written, received])), None)
 
     def _candidates(self) -> Iterator[Any]:
         # NumPy replaces a tracer's refusal with an error of its own.

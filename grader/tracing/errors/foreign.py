@@ -18,13 +18,17 @@ def numpy_on_tracer(failure: Failure) -> Finding:
     stored = getattr(source.statement_at(failure.site.place), "value", None) if is_store else None
     cause = blame(failure, failure.tracer(), stored)
     who, name = f"`{callee}`", callee.rpartition(".")[2]
-    if isinstance(node, ast.Subscript) or not callee:
-        who = "A NumPy array"
-        fix = (
-            "build the array with jnp, and write `x = x.at[index].set(value)`."
-            if is_store
-            else "convert the array first: `jnp.asarray(table)[index]`."
-        )
+    if isinstance(node, ast.Subscript):
+        who, fix = "A NumPy array", "convert the array first: `jnp.asarray(table)[index]`."
+        if is_store:
+            fix = "build the array with jnp, and write `x = x.at[index].set(value)`."
+        elif getattr(failure.tracer(), "dtype", None) == jnp.bool_:
+            fix = "a traced mask cannot pick items, so write `jnp.where(mask, table, fill)`."
+    elif not callee:
+        who = "The other operand"
+        fix = "convert it to a JAX array first, or to a `jax.experimental.sparse` matrix."
+    elif name.startswith("save"):
+        fix = "return the value and save it after the call, or use `jax.debug.callback`."
     elif _draws_at_random(failure):
         fix = "draw with `jax.random`, from a key that you pass in."
     elif ported := _distribution(failure) or jax_version_of(name, failure.library):

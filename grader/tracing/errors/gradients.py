@@ -16,7 +16,10 @@ PHRASES = (
     "callbacks do not support transpose",
     "requires real- or complex-valued inputs",
     "Gradient only defined for scalar-output",
+    "requires real-valued outputs",
     "Differentiation rule for",
+    "erivatives of non-symmetric eigenvectors",
+    "erivatives of eigenvectors",
     "forward-mode autodiff (jvp) to a custom_vjp",
 )
 
@@ -53,6 +56,9 @@ def not_differentiable(failure: Failure) -> Finding:
             "reduce the result with `.sum()`, pass `has_aux=True` for extra results, or use "
             "`jax.jacobian`."
         )
+    elif failure.says("real-valued outputs"):
+        why = "`grad` needs a function that returns a float, and this one does not."
+        fix = "return a real float: a smooth stand-in for a count or an index, or `.real`."
     elif failure.says("custom_vjp"):
         why = "A `custom_vjp` defines reverse mode only, and this call needs forward mode."
         fix = "define the rule with `jax.custom_jvp`, which gives both modes."

@@ -10,6 +10,7 @@ from grader.tracing.errors.failure import Failure
 from grader.tracing.findings import Finding, finding
 from grader.tracing.places import Place, is_user_file
 
+_UNNAMED = "a variable"
 _STORING_METHODS = frozenset({"append", "extend", "insert", "update", "setdefault", "add"})
 
 
@@ -29,7 +30,8 @@ def leaked_tracer(failure: Failure) -> Finding:
     paths = [path for path, held in _tracers_held(holders) if held is tracer]
     # A tracer that is an input was made before the function's first line ran.
     place, keeper = _keeper(tracer, paths, failure.places_named, used)
-    later = "the next time that this line runs" if used == place else f"on line {used.line}"
+    runs_again = used == place and keeper != _UNNAMED
+    later = "the next time that this line runs" if runs_again else f"on line {used.line}"
     return _leak(tracer, place, keeper, f"using it afterwards, {later}, fails")
 
 
@@ -59,7 +61,7 @@ def _leak(tracer: Any, place: Place, keeper: str, consequence: str) -> Finding:
         fix = "pass the key in as an argument, and split it outside or return the new one."
     elif tracer is not None and compat.transformation_of(tracer) == "scan":
         fix = "return it as the body's second result, which `scan` stacks for you."
-    elif ancestry and ancestry.operations and not (ancestry.inputs or ancestry.outer):
+    elif ancestry and ancestry.operations and ancestry.is_constant:
         fix = "it depends on no argument, so compute it before the call, or with NumPy."
     why = (
         f"While tracing, a tracer was stored in {keeper}, which outlives the trace. It holds no "
@@ -78,9 +80,10 @@ def _keeper(
     anywhere = [e for file in files for start in _functions_in(file) for e in _escapes(start)]
     words = {word for path in paths for word in re.findall(r"\w+", path)}
     named = [escape for escape in [*near, *anywhere] if escape.name in words]
-    if found := [*named, *near]:
+    by_setattr = [escape for escape in anywhere if "setattr(" in escape.place.text]
+    if found := [*named, *near, *by_setattr]:
         return found[0].place, found[0].keeper
-    return (stack[0] if stack else fallback), "a variable"
+    return (stack[0] if stack else fallback), _UNNAMED
 
 
 def _functions_in(file: str) -> Iterator[Place]:
@@ -119,6 +122,8 @@ def _escapes(place: Place) -> Iterator[_Escape]:
 
 def _kept_in(node: Any) -> list[ast.expr]:
     match node:
+        case ast.Expr(value=ast.Call(func=ast.Name(id="setattr"), args=[owner, *_])):
+            return [owner]
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr=method))):
             return [owner] if method in _STORING_METHODS else []
     parts = (getattr(target, "elts", [target]) for target in source.targets(node))

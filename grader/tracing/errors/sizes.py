@@ -4,6 +4,7 @@ import ast
 from dataclasses import replace
 from typing import Any
 
+import jax
 import numpy as np
 
 from grader.tracing import source
@@ -23,6 +24,7 @@ _SIZE_OPTIONS = {
     **dict.fromkeys(("fromdense", "bcoo_fromdense", "sum_duplicates"), "nse"),
     **{"bincount": "length", "repeat": "total_repeat_length"},
 }
+_MADE_TO_SIZE = ("zeros", "ones", "empty", "full", "eye", "identity", "arange")
 _OTHER_FIXES = {
     "delete": "pass `assume_unique_indices=True` if no index repeats, or mask the entries.",
     "trim_zeros": "keep the shape, and mark the entries to leave out with a mask.",
@@ -35,6 +37,8 @@ def data_dependent_size(failure: Failure, tracer: Any) -> Finding | None:
     if not functions or failure.library != "jax" or _size_was_given(failure, functions, tracer):
         return None
     cause = replace(blame(failure, tracer), settings=())
+    if cause.made_at and (other := blame(failure, None)).argument:
+        cause = other  # JAX met a constant input first, but another input is real data.
     called = failure.callee.rpartition(".")[2]
     name = called if called in functions else min(functions, key=lambda n: n not in _SIZE_OPTIONS)
     option = _SIZE_OPTIONS.get(name, "size")
@@ -55,12 +59,23 @@ def _size_was_given(failure: Failure, functions: set[str], tracer: Any) -> bool:
     return one_count or not failure.arguments.keys().isdisjoint(_SIZE_OPTIONS.values())
 
 
+def is_numpy_size(failure: Failure) -> bool:
+    """As in `np.zeros(n)`, where jnp's version would refuse too."""
+    first = next(iter(failure.arguments.values()), None)
+    makes_an_array = failure.library == "numpy" and failure.callee.endswith(_MADE_TO_SIZE)
+    return makes_an_array and first is not None and failure.is_traced(first)
+
+
 def traced_shape(failure: Failure) -> Finding:
     given = _size_arguments(failure)
-    tracer = failure.tracer(lambda t: t.dtype != np.bool_ and t.shape == ())
-    expression = ast.Tuple(list(given.values())) if given else None
-    cause = blame(failure, failure.tracer() if tracer is None else tracer, expression)
     traced = {name for name, node in given.items() if failure.is_traced(node)}
+    candidates = [
+        *map(failure.tracer_passed_as, sorted(traced & PARAMETERS)),
+        failure.tracer(lambda t: t.dtype != np.bool_ and t.shape == ()),
+        failure.tracer(),
+    ]
+    tracer = next((each for each in candidates if each is not None), None)
+    cause = blame(failure, tracer, ast.Tuple(list(given.values())) if given else None)
     is_axis = bool(traced & _AXES) or (failure.says("axis") and not traced & PARAMETERS)
     if is_axis:
         fix = "fix the axis in the code, or choose between axes with `lax.switch`."
@@ -87,7 +102,11 @@ def traced_shape(failure: Failure) -> Finding:
 def _size_arguments(failure: Failure) -> dict[str, ast.expr]:
     """The call's arguments, less the arrays that it works on."""
     values = {n: source.look_up(node, failure.site.names) for n, node in failure.arguments.items()}
-    kept = {n: failure.arguments[n] for n, v in values.items() if not getattr(v, "ndim", 0)}
+    kept = {
+        name: failure.arguments[name]
+        for name, value in values.items()
+        if name != "key" and not getattr(value, "ndim", 0)
+    }
     return kept if any(map(failure.is_traced, kept.values())) else _after_the_first(failure)
 
 
@@ -99,7 +118,7 @@ def _after_the_first(failure: Failure) -> dict[str, ast.expr]:
 
 def _is_a_range_of_floats(failure: Failure) -> bool:
     tracer = failure.tracer()
-    return tracer is not None and np.issubdtype(tracer.dtype, np.floating)
+    return tracer is not None and jax.dtypes.issubdtype(tracer.dtype, np.floating)
 
 
 def _feeds_a_scan(failure: Failure) -> bool:

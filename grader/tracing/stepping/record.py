@@ -1,6 +1,5 @@
 """Trace a function once, as jit would, and record the steps."""
 
-import contextlib
 import functools
 import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -8,7 +7,7 @@ from typing import Any
 
 import jax
 
-from grader.tracing import compat, lines
+from grader.tracing import compat, lines, source
 from grader.tracing.errors.arguments import refusal
 from grader.tracing.errors.diagnose import diagnose
 from grader.tracing.errors.leaks import left_behind
@@ -97,14 +96,10 @@ def _carried_by(function: Any) -> dict[str, Any]:
         bound = named_arguments(function.func, function.args, function.keywords)
         return _carried_by(function.func) | bound
     if inspect.ismethod(function):
-        return {"self": function.__self__}
-    if not inspect.isfunction(function):
-        return {"self": function}
-    found = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with contextlib.suppress(ValueError):  # a variable that has no value yet
-            found[name] = cell.cell_contents
-    return found
+        return _carried_by(function.__func__) | {"self": function.__self__}
+    if parts := compat.jit_parts(function):
+        return _carried_by(parts.function)
+    return source.closure_of(function) if inspect.isfunction(function) else {"self": function}
 
 
 def _declared(function: Any) -> set[str]:

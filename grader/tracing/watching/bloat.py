@@ -75,19 +75,19 @@ def large_constant(
         return None
     largest = max(sizeable, key=_bytes)
     holders = (
-        (capture.name + path, capture.place, capture.is_argument)
+        (capture.name + path, capture.place, capture.argument and capture.argument + path)
         for capture in captures
         for path, part in source.contents(capture.value, depth=3)
         if _bytes(part) and part.size == largest.size
     )
-    name, place, is_argument = next(holders, ("", fallback, False))
+    name, place, argument = next(holders, ("", fallback, None))
     subject = f"`{name}`" if name else f"An array of shape {largest.shape}"
     others = total - _bytes(largest)
     more = f", with {others / 1e6:,.0f} MB of others" if others >= 1e6 else ""
     return finding(
         "large-constant",
         place,
-        name if is_argument and name.startswith("self.") else None,
+        argument,
         f"{subject} is not a traced argument, so its {_bytes(largest) / 1e6:,.0f} MB are copied "
         f"into the compiled program{more}. That makes compiling slow, and keeps a second copy in "
         "memory.",

@@ -4,6 +4,7 @@ import ast
 import datetime
 import gc
 import inspect
+import itertools
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -32,7 +33,7 @@ _SAMPLE = 256
 class Capture:
     name: str
     place: Place
-    is_argument: bool  # reached through a parameter, as `self.offset` is
+    argument: str | None  # its path from a parameter of the jitted function, if it has one
     read: Callable[[], Any]
     value: Any = None
     mark: Any = None
@@ -96,6 +97,7 @@ class CaptureFinder:
         self._seeded = False
         self._entry: CodeType | None = None
         self._outside: set[int] = set()  # the ids of objects that were there before the trace
+        self._paths: dict[int, str] = {}  # by id, those of the arguments and their parts
         self._counters: dict[tuple[int, str], Any] = {}  # numbers that it updates, as they began
         self.arrays: list[Capture] = []  # concrete arrays that it read from plain local names
         self.frozen: list[tuple[str, str, Place]] = []  # what sort, the call, where
@@ -110,6 +112,13 @@ class CaptureFinder:
         place, names = Place(code.co_filename, frame.f_lineno), source.visible_names(frame)
         if self._entry is None:
             self._entry, self._outside = code, set(map(id, frame.f_locals.values()))
+            given = {n: frame.f_locals[n] for n in source.parameters(code) if n in frame.f_locals}
+            self._paths = {
+                id(part): path
+                for depth in (2, 0)  # A parameter's own name wins.
+                for name, value in given.items()
+                for path, part in itertools.islice(source.contents(value, name, depth), _SAMPLE)
+            }
         for node, is_write, call in _uses(place, code):
             if call is not None:
                 self._note_frozen(call, frame, names, place)
@@ -153,10 +162,11 @@ class CaptureFinder:
         elif value is not source.UNKNOWN and not (is_local and isinstance(node, ast.Name)):
             keys = {n.id: names.get(n.id) for n in ast.walk(node) if isinstance(n, ast.Name)}
             read = _reader(node, root, keys, _live_scope(frame, root, holder, is_local))
-            is_argument = root in source.parameters(code)
-            self._captures.setdefault(key, Capture(text, place, is_argument, read))
+            path = self._paths.get(id(holder)) if is_local or root == "self" else None
+            argument = path and path + text.removeprefix(root)
+            self._captures.setdefault(key, Capture(text, place, argument, read))
         elif isinstance(value, (np.ndarray, jax.Array)):
-            self.arrays.append(Capture(text, place, False, lambda: value, value))
+            self.arrays.append(Capture(text, place, None, lambda: value, value))
 
     def _note_frozen(
         self, call: ast.Call, frame: FrameType, names: dict[str, Any], place: Place

@@ -1,15 +1,18 @@
 """Tell wasteful retraces from the few that any program needs."""
 
 import ast
+import inspect
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from grader.tracing import source
 from grader.tracing.findings import Finding, finding
-from grader.tracing.places import Place
+from grader.tracing.places import Place, is_user_file
 from grader.tracing.signature import Change
 from grader.tracing.watching.history import History, Trace
+from grader.tracing.watching.trace_log import first_code
 from grader.words import count
 
 _CHANGES_TOLD = 3
@@ -21,8 +24,8 @@ _FIXES = {
         "time. For loop state, start with an explicit dtype: `jnp.zeros((), jnp.float32)`."
     ),
     "structure": (
-        "keep the same containers, keys and metadata on every call. Start with zeros in place of "
-        "`None` or a missing entry, and keep values that change as leaves."
+        "keep the same containers and keys on every call. Start with zeros in place of `None` or "
+        "a missing entry, and keep a list that grows in an array of fixed size."
     ),
     "metadata": "metadata is part of the cache key. Make a field that keeps changing a leaf.",
     "static value": (
@@ -55,6 +58,9 @@ def retrace(history: History) -> Finding | None:
     )
     # A function remade for other shapes, as a factory's results are, would have compiled anyway.
     remade = [trace for trace in retraces if trace.new_function and not trace.changes]
+    # jit(f) and then jit(grad(f)) are two functions, not one made twice.
+    wrappers = Counter(_wrappers(trace.function) for trace in history.traces)
+    remade = [trace for trace in remade if wrappers[_wrappers(trace.function)] > 1]
     if history.alternates:  # And so are results that are kept and used side by side.
         remade = []
     if len(remade) >= 2 or (remade and _same_closure(history.traces[0], remade[0])):
@@ -63,13 +69,31 @@ def retrace(history: History) -> Finding | None:
     for trace in kept:
         for change in trace.changes:
             if _is_wasteful(change, trace, kept, history) and (place := _place(trace, change)):
-                why = f"{cost} Between calls, the cache key changed: {change}."
+                why = f"{cost} Between calls, the cache key changed: {_marked(change)}."
                 return finding("retrace", place, change.path, why, _FIXES[change.aspect])
     unexplained = [trace for trace in kept if not trace.changes]
     if len(unexplained) >= 3 and (place := unexplained[-1].called_at):
         why = f"{cost} Its arguments look the same, so {reason(unexplained[-1])} is the cause."
         return finding("retrace", place, None, why, "keep settings and devices fixed across calls.")
     return None
+
+
+def _wrappers(function: Any) -> tuple[Any, ...]:
+    """The code of each layer of a wrapped function."""
+    codes: list[Any] = []
+    while function is not None and len(codes) < 20:
+        codes.append(first_code(function))
+        if not inspect.isfunction(function) or is_user_file(function.__code__.co_filename):
+            break
+        function = next(filter(inspect.isfunction, source.closure_of(function).values()), None)
+    return tuple(codes)
+
+
+def _marked(change: Change) -> str:
+    text = str(change)
+    if change.aspect == "identity":
+        return f"`{change.path}` is{text.removeprefix(change.path + ':')}"
+    return f"`{text}`"
 
 
 def _is_wasteful(change: Change, trace: Trace, retraces: Sequence[Trace], history: History) -> bool:
@@ -85,11 +109,14 @@ def _is_wasteful(change: Change, trace: Trace, retraces: Sequence[Trace], histor
         case "identity":
             return not history.alternates
         case "static value":  # A few named modes are what static arguments are for.
-            return times >= (2 if re.search(r"\d", change.after) else 4) and (
+            has_number = re.search(r"\d", change.after) and "lambda" not in change.after
+            return times >= (2 if has_number else 4) and (
                 history.calls < 2 * len(history.traces) or times >= 4
             )
         case "shape":
-            return _is_ragged(change, times, same_line, history)
+            return _is_ragged(change, times, same_line, history) or (
+                times == 1 and same_line and _is_last_slice(change, trace)
+            )
         case "structure" | "metadata":
             return (times >= 2 or same_line) and (times >= 4 or not history.alternates)
     return change.after.startswith("by ")
@@ -108,6 +135,16 @@ def _is_ragged(change: Change, times: int, same_line: bool, history: History) ->
         return False
     ((old, new),) = moved
     return (same_line and new < old) or abs(new - old) <= max(1, old // 8)
+
+
+def _is_last_slice(change: Change, trace: Trace) -> bool:
+    """Sizes that look like buckets, from a caller that cuts `data[i : i + size]`."""
+    nodes = source.own_nodes(source.scope_at(trace.called_at)) if trace.called_at else ()
+    cuts = any(
+        isinstance(n, ast.Slice) and n.lower and isinstance(n.upper, ast.BinOp) for n in nodes
+    )
+    before, after = _dimensions(change.before), _dimensions(change.after)
+    return cuts and before[1:] == after[1:] and after[:1] < before[:1]
 
 
 def _dimensions(array_type: str) -> list[int]:

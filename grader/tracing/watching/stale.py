@@ -1,6 +1,9 @@
 """Say why a value went stale."""
 
+import inspect
+
 from grader.tracing.findings import Finding, finding
+from grader.tracing.watching.captures import Capture
 from grader.tracing.watching.history import Trace
 
 # For each sort of thing that a trace freezes: what it does, and the fix.
@@ -21,16 +24,22 @@ _FROZEN = {
 }
 
 
+def _fix(capture: Capture) -> str:
+    if inspect.isroutine(capture.value):
+        return "after redefining a function that a jitted one calls, run `jax.clear_caches()`."
+    other = ", or register its class as a pytree" if capture.argument else ""
+    return f"pass `{capture.name}` to the jitted function as an argument{other}."
+
+
 def stale_findings(name: str, trace: Trace) -> list[Finding]:
     found = [
         finding(
             "stale-capture",
             capture.place,
-            capture.name if capture.is_argument else None,
+            capture.argument,
             f"`{capture.name}` was read once, when `{name}` was traced, and has since {change}. "
             "A later call reused that trace, so it still used the old value.",
-            f"pass `{capture.name}` to the jitted function as an argument"
-            + (", or register its class as a pytree." if capture.is_argument else "."),
+            _fix(capture),
         )
         for capture in trace.captures
         if (change := capture.change())

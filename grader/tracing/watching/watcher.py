@@ -216,14 +216,16 @@ class Watcher:
             trace.frozen, trace.captures = [], [c for c in trace.captures if not c.change()]
 
     def _compiled(self, seconds: float) -> None:
-        eager = compat.eager_operation(_library_frames())
+        frames = _library_frames()
+        eager = compat.eager_operation(frames)
         if not eager and (compiling := getattr(self._thread, "compiling", None)):
             history, trace = compiling
             history.compiles += 1
             history.spend(trace, seconds)
             return
         self.other_compiles += 1
-        if eager in _EAGER_CONTROL_FLOW and (place := current_place()):
+        is_solver = not eager and any(frame.f_code.co_name == "odeint" for frame in frames)
+        if (is_solver or eager in _EAGER_CONTROL_FLOW) and (place := current_place()):
             tally = self._eager.setdefault(place, [0, 0.0])
             tally[0], tally[1] = tally[0] + 1, tally[1] + seconds
 
