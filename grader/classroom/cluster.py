@@ -49,9 +49,10 @@ class _Benches(distributed.WorkerPlugin):
         self._setup = replace(self._setup, course=self._root, hidden=hidden)
         self._idle: queue.SimpleQueue[Bench] = queue.SimpleQueue()
         self._all: list[Bench] = []
-        self._accelerator = threading.Lock()
+        self._accelerator, self._is_leaving = threading.Lock(), False
 
     def teardown(self, worker: Any) -> None:
+        self._is_leaving = True
         for bench in self._all:
             bench.close()
         shutil.rmtree(self._root, ignore_errors=True)
@@ -69,9 +70,13 @@ class _Benches(distributed.WorkerPlugin):
             try:
                 if bench.platform() != platform:
                     return Verdict(fault=_differ([platform, bench.platform()]))
-                return bench.grade(task, answer)
+                verdict = bench.grade(task, answer)
             finally:
                 self._idle.put(bench)
+        if self._is_leaving:  # It was this worker that ended the answer, not the answer itself.
+            bench.close()
+            raise distributed.Reschedule
+        return verdict
 
     def _take(self) -> Bench:
         if self._setup.hidden is not None and (missing := missing_protections()):
@@ -126,7 +131,6 @@ class ClusterPool:
         except BaseException:
             self.close()
             raise
-        self._executor = self._client.get_executor(pure=False)
         self._staffed = time.monotonic()
 
     def _prepare(self, setup: Setup) -> Platform:
@@ -157,7 +161,18 @@ class ClusterPool:
 
     def submit(self, task: Task, answer: Answer) -> Future[Verdict]:
         self._require_scheduler()
-        return self._executor.submit(_grade, self._name, task, answer, self.platform)
+        verdict: Future[Verdict] = Future()
+
+        # Dask's own executor does this too, but prints tracebacks when a run is stopped.
+        def hand_over(done: distributed.Future) -> None:
+            try:
+                verdict.set_result(done.result())
+            except BaseException as error:
+                verdict.set_exception(RuntimeError(f"the cluster gave up on it: {error!r}"))
+
+        job = self._client.submit(_grade, self._name, task, answer, self.platform, pure=False)
+        job.add_done_callback(hand_over)
+        return verdict
 
     def check(self) -> None:
         self._require_scheduler()

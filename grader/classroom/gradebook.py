@@ -81,7 +81,7 @@ class Gradebook:
     def fill(self, totals: Mapping[Student, float], points: float) -> list[str]:
         """Returns what the instructor should know. Cells of other students are left alone."""
         table, layout = self._table, self._layout
-        if not layout.header[layout.column]:
+        if is_new := not layout.header[layout.column]:
             self._add_column(points)
         grades = {self._ids[s]: total for s, total in totals.items() if s in self._ids}
         scale, mark = (self._out_of or points) / points, self._decimal_mark()
@@ -96,6 +96,7 @@ class Gradebook:
                 filled, replaced = filled + 1, replaced + (bool(old) and number(old) != grade)
         defused = self._defuse()
         notes = [f"Filled in {count(filled, 'grade')} under {self.column!r}."]
+        notes += ["That column is new, so Canvas will make an assignment of it."] * is_new
         if scale != 1:
             notes.append(f"Scaled from {points:g} points to {self.system}'s {self._out_of:g}.")
         notes += [f"Replaced {count(replaced, 'earlier grade')}."] * bool(replaced)

@@ -73,7 +73,7 @@ def grade_class(
         request.out.mkdir(parents=True, exist_ok=True)
         store = stack.enter_context(closing(Store(request.out)))
         pool = stack.enter_context(closing(_pool(setup, request)))
-        files = Outputs(request.out, store)
+        files = Outputs(request.out, store, [student.id for student in students])
         files.write_run(_settings(assignment, setup, pool.platform))
         results, links = (
             ClassResults(assignment.title, assignment.tasks),

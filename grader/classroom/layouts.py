@@ -4,6 +4,7 @@ Moodle translates its headers, so columns are recognised by their place and what
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -12,11 +13,11 @@ from grader.classroom.table import Row, Table
 from grader.errors import RequestError
 from grader.words import listing
 
-_NUMBER = re.compile(r"(-?\d+(?:[.,'’\s]\d{3})*?)(?:([.,])(\d+))?")
+_NUMBER = re.compile(r"(-?\d+(?:[.,'’\s]\d{3})*?)(?:[.,](\d+))?([eE][-+]?\d\d?)?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _PARTICIPANT = re.compile(r"\D*[^\W\d]\D*?(\d+)")
 _CANVAS_ID = re.compile(r"0*(\d+)(?:[.,]0{1,2})?")
-_CANVAS_COLUMN = re.compile(r"(.*\S)\s*\(\d+\)", re.S)
+_CANVAS_COLUMN = re.compile(r"(.*\S)\s*[(（]\d+[)）]", re.S)
 _CANVAS_IDENTITIES = ("sis user id", "sis login id", "integration id")
 
 
@@ -42,9 +43,9 @@ class Layout:
 
 
 def number(text: str) -> float | None:
-    if not (found := _NUMBER.fullmatch(text)):
+    if not (found := _NUMBER.fullmatch(unicodedata.normalize("NFKC", text))):
         return None
-    return float(re.sub(r"[^\d-]", "", found[1]) + "." + (found[3] or "0"))
+    return float(re.sub(r"[^\d-]", "", found[1]) + "." + (found[2] or "0") + (found[3] or ""))
 
 
 def out_of(layout: Layout) -> float | None:
@@ -78,7 +79,7 @@ def find_layout(table: Table, titles: Sequence[str], column: str | None) -> Layo
 
 
 def _fold(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _headed(header: Row, *wanted: str) -> list[int]:
@@ -108,9 +109,9 @@ def _moodle(header: Row, rows: list[Row], first: int, asked: str | None) -> Layo
         for row, id in found
     ]
     maximum = (_headed(header, "maximum grade") or [column + 1])[0]
-    if number(rows[0][maximum]) is None:
+    if not (stated := [row for row in rows if number(row[maximum]) is not None]):
         raise RequestError(_NO_POINTS)
-    return Layout("Moodle", header, entries, names, column, rows[0], maximum)
+    return Layout("Moodle", header, entries, names, column, stated[0], maximum)
 
 
 _NO_POINTS = (
@@ -122,11 +123,10 @@ _NO_POINTS = (
 def _moodle_column(header: Row, rows: list[Row], asked: str | None) -> int:
     def is_grade(index: int) -> bool:
         """Blanks and numbers, then the same maximum for all, then words."""
-        maxima = {number(row[index + 1]) for row in rows}
+        maxima = {number(row[index + 1]) for row in rows} - {None}
         return (
             all(not row[index] or number(row[index]) is not None for row in rows)
             and len(maxima) == 1
-            and None not in maxima
             and not any(number(row[index + 2]) is not None for row in rows)
         )
 
@@ -167,7 +167,7 @@ def _canvas(
         for row in rows
         if row[identifier]
     ]
-    if not entries or not names:
+    if not names or not any(entry.id[0].isdigit() for entry in entries):
         return None
     above = rows[: next(i for i, row in enumerate(rows) if row is entries[0].row)]
     points = next((row for row in above if row[names[0]]), None)  # "Points Possible"

@@ -1,5 +1,6 @@
 """Read who handed a file in from its name, as Canvas, Moodle or a person wrote it."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -69,22 +70,25 @@ def original(path: PurePosixPath) -> tuple[PurePosixPath, int]:
 
 def printable(name: str) -> str:
     """One spelling for each accent, and nothing that UTF-8 or a terminal cannot take."""
-    try:
-        name.encode()
-    except UnicodeEncodeError:  # A name on disk that is not UTF-8.
-        name = name.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+    if re.search(r"[\ud800-\udfff]", name):  # Bytes on disk that the locale could not decode.
+        data = os.fsencode(name)
+        name = data.decode(errors="replace")
+        name = data.decode("cp1252", errors="replace") if "\ufffd" in name else name
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", unicodedata.normalize("NFC", name))
+
+
+def _bare(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(c for c in letters if not unicodedata.combining(c)).casefold()
 
 
 def name_key(name: str) -> str:
     """Equal for "Müller, Zoë" and "zoe_muller"."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return " ".join(sorted(re.findall(r"[^\W_]+", bare.casefold())))
+    return " ".join(sorted(re.findall(r"[^\W_]+", _bare(name))))
 
 
 def natural_order(text: str) -> list[str]:
     """Student 9 before Student 10."""
     return [
-        part.rjust(20, "0") if part.isdigit() else part
-        for part in re.split(r"(\d+)", text.casefold())
+        part.rjust(20, "0") if part.isdigit() else part for part in re.split(r"(\d+)", _bare(text))
     ]

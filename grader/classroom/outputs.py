@@ -2,6 +2,9 @@
 
 import json
 import re
+import sys
+from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +21,7 @@ RUN, GRADES, STUDENTS, REPORT = "run.json", "grades.csv", "students.csv", "repor
 GRADEBOOK, STANDARD_GRADEBOOK = "gradebook.csv", "gradebook-utf8.csv"
 _FEEDBACK, _RESULTS = "feedback", "results"
 _OURS = (RUN, GRADES, STUDENTS, REPORT, GRADEBOOK, STANDARD_GRADEBOOK, _FEEDBACK, _RESULTS)
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def own_paths(folder: Path) -> list[Path]:
@@ -45,16 +48,23 @@ def recorded_seed(folder: Path) -> int | None:
     return seed
 
 
-def file_stem(student_id: str) -> str:
-    """Safe on any disk, and different for different ids even where case is not told apart."""
-    stem = re.sub(r"[^\w.-]+", "_", student_id.lower())[:48].strip("._-")
-    if stem == student_id and stem and not _WINDOWS_DEVICE.fullmatch(stem):
-        return stem
-    return f"{stem.replace('.', '_') or 'student'}-{store.digest(student_id)[:8]}"
+def file_stems(ids: Collection[str]) -> dict[str, str]:
+    """The id itself where any disk can take it, even one that does not tell case apart."""
+    alike = Counter(id.casefold() for id in ids)
+    letters = re.UNICODE if sys.getfilesystemencoding() == "utf-8" else re.ASCII
+
+    def stem(id: str) -> str:
+        safe = re.sub(r"[^\w.-]+", "_", id, flags=letters)[:48].strip("._-")
+        if safe and safe == id and alike[id.casefold()] == 1 and not _WINDOWS_DEVICE.fullmatch(id):
+            return id
+        return f"{safe.replace('.', '_') or 'student'}-{store.digest(id)[:8]}"
+
+    return {id: stem(id) for id in ids}
 
 
 class Outputs:
-    def __init__(self, folder: Path, results_store: store.Store) -> None:
+    def __init__(self, folder: Path, results_store: store.Store, ids: Collection[str]) -> None:
+        self._stems = file_stems(ids)
         self._folder, self._store = folder, results_store
         self._earlier = results_store.written()
         self._stale = set(self._earlier)
@@ -72,7 +82,7 @@ class Outputs:
 
     def write_student(self, sheet: Sheet, report: Report, feedback: str) -> str:
         """Returns where the feedback is."""
-        stem = file_stem(sheet.id)
+        stem = self._stems[sheet.id]
         student = {"student_id": sheet.id, "name": sheet.name, "late": sheet.late}
         outcome = {"status": sheet.standing, "reason": sheet.remark, "total": sheet.total}
         record = {"format": FORMAT} | student | outcome | report_json(report)
@@ -94,7 +104,16 @@ class Outputs:
 
     def remove_stale(self) -> None:
         """An earlier run's page or gradebook, left here, could be sent out as current."""
+        # Where case is not told apart, an earlier "a.html" is this run's "A.html".
+        current = {name.casefold(): name for name in self._store.written() - self._stale}
         for name in self._stale:
+            twin = current.get(name.casefold())
+            if twin and _same_file(self._folder / name, self._folder / twin):
+                continue
             if (path := self._folder / name).resolve().is_relative_to(self._folder.resolve()):
                 path.unlink(missing_ok=True)
         self._store.note_removed(self._stale)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    return one.exists() and one.samefile(other)

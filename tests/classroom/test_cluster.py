@@ -1,12 +1,15 @@
 """The same grades from a Dask cluster, on loopback."""
 
 import json
+import signal
 import socket
+import sys
 from pathlib import Path
 
 import psutil
 import pytest
 
+from grader.classroom.bench import Bench, Platform
 from tests.classroom.handing_in import (
     EAGER,
     RIGHT,
@@ -21,10 +24,12 @@ from tests.classroom.handing_in import (
 distributed = pytest.importorskip("distributed")
 
 
-def cluster_of(workers, folder):
+def cluster_of(workers, folder, processes=False):
     return distributed.LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
+        processes=processes,
+        protocol="tcp",
         host="127.0.0.1",
         dashboard_address=None,
         # With no dashboard the scheduler still serves HTTP, by default on a fixed port.
@@ -38,7 +43,10 @@ def test_a_worker_killed_midway_changes_no_grade(tmp_path, grade_here, doubling,
     sources = [RIGHT, slow, WRONG, after("os._exit(0)"), after("assert x[0] == 1, x"), RIGHT]
     submissions = write(Path("class"), {f"{n}.py": source for n, source in enumerate(sources)})
     out, options = Path("far"), ("--seed", 3, *confinement)
-    with cluster_of(2, tmp_path / "dask") as cluster, distributed.Client(cluster) as client:
+    with (
+        cluster_of(2, tmp_path / "dask", processes=True) as cluster,
+        distributed.Client(cluster) as client,
+    ):
         address = cluster.scheduler_address
         with start_grading(doubling, submissions, out, "--scheduler", address, *options) as run:
 
@@ -57,6 +65,41 @@ def test_a_worker_killed_midway_changes_no_grade(tmp_path, grade_here, doubling,
     grade_here(*options, out="near")
     for path in Path("near").glob("results/*"):
         assert json.loads((out / "results" / path.name).read_text()) == json.loads(path.read_text())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize(("code", "words"), [(2, "has lost its scheduler"), (130, "Stopped.")])
+def test_a_run_ends_cleanly_when_the_cluster_goes_down_or_on_ctrl_c(
+    tmp_path, doubling, confinement, code, words
+):
+    submissions = write(tmp_path / "class", {"a.py": RIGHT, "b.py": after("time.sleep(999)")})
+    out, options = tmp_path / "out", ("--timeout", 900, *confinement)
+    with cluster_of(1, tmp_path / "dask") as cluster:
+        address = cluster.scheduler_address
+        run = start_grading(doubling, submissions, out, "--scheduler", address, *options)
+        wait_until(lambda: run.poll() is not None or (out / "results/a.json").exists())
+        if code == 130:
+            run.send_signal(signal.SIGINT)
+            run.wait(120)
+    with run:
+        _, said = run.communicate(timeout=120)
+    assert (run.returncode, "Traceback" in said) == (code, False), said
+    assert words in said
+    assert not (out / "grades.csv").exists()
+
+
+def test_workers_that_differ_or_cannot_confine_run_nothing(tmp_path, grade_here, monkeypatch):
+    write(Path("class"), {"a.py": RIGHT})
+    versions = iter(["1", "2"])
+    monkeypatch.setattr(Bench, "platform", lambda _: Platform(next(versions), "cpu", "same"))
+    monkeypatch.setattr(Bench, "close", lambda _: None)  # The runner is the suite's.
+    monkeypatch.setattr("grader.classroom.cluster.missing_protections", lambda: ["No Landlock."])
+    with cluster_of(2, tmp_path / "dask") as cluster:
+        options = ("--scheduler", cluster.scheduler_address)
+        assert "cannot confine answers. No Landlock." in grade_here(*options).err
+        assert "workers differ: JAX 1 on cpu" in grade_here(*options, "--no-sandbox").err
+        assert not list(tmp_path.glob("dask/**/spec.py"))
+    assert not Path("out/grades.csv").exists()
 
 
 def test_a_cluster_that_cannot_grade_says_so(tmp_path, grade_here, monkeypatch):

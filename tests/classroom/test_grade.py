@@ -91,8 +91,9 @@ def test_students_text_stays_text(grade_here):
 
 
 def test_file_names_are_safe_and_distinct():
+    assert outputs.file_stems(["Zoë", "7"]) == {"Zoë": "Zoë", "7": "7"}
     ids = ["a", "A", "a b", "a_b", "a/b", "../a", "nul", "con.x", "", "é" * 300, "é" * 301]
-    stems = [outputs.file_stem(id) for id in ids]
+    stems = list(outputs.file_stems(ids).values())
     assert len({stem.casefold() for stem in stems}) == len(ids)
     assert all(re.fullmatch(r"(?!nul$|con\.)\w[\w.-]{0,60}", stem) for stem in stems)
 

@@ -136,6 +136,19 @@ def test_first_and_last_names_in_two_columns(fill):
     assert book.everyone[0].name == "One, Student"
 
 
+@pytest.mark.parametrize("language", ["English", "German"])
+@pytest.mark.parametrize("maximum", ["", "#N/A", "1.00E+01", "１０．００"])
+def test_one_odd_maximum_does_not_spoil_a_worksheet(fill, language, maximum):
+    rows = moodle(language)
+    rows[1][5] = maximum
+    assert fill(text_of(rows), "Moodle").to_bytes().decode() == text_of(rows, ("7.5", "10"))
+
+
+def test_full_width_brackets_do_not_make_a_second_assignment(fill):
+    book = fill("Student,ID,Week 1（8）\nStudent 1,1,\n", ids=["1"])
+    assert book.to_bytes().decode() == "Student,ID,Week 1（8）\nStudent 1,1,7.5\n"
+
+
 def test_a_decimal_comma_is_followed(fill):
     rows = moodle(maximum="10,00")
     assert fill(text_of(rows), "Moodle").to_bytes().decode() == text_of(rows, ("7,5", "10"))

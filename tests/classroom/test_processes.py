@@ -45,12 +45,13 @@ def test_a_salted_class_loses_no_other_grade(tmp_path, doubling, confinement):
     if not confinement:
         salt |= {f"pry{n}": (after(f"open({str(p)!r})"), "failed") for n, p in enumerate(secrets)}
     corrupt = {"cut.zip": zipped({"a.py": RIGHT})[:50], "half.ipynb": '{"cells": ['}
-    innocent = ["a", "m", "q", "z"]
+    innocent = ["a", "m", "q", "zoë"]
     files = {f"{name}.py": source for name, (source, _) in salt.items()}
     write(submissions, files | corrupt | {f"{name}.py": RIGHT for name in innocent})
 
     options = ("--timeout", 1.5, "--jobs", 2, *confinement)
-    with start_grading(doubling, ".", out, *options, cwd=submissions) as run:
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    with start_grading(doubling, ".", out, *options, cwd=submissions, env=ascii_only) as run:
         _, progress = run.communicate()
     assert run.returncode == 0, progress
     assert f"Grading {len(salt) + 6} students." in progress
