@@ -71,11 +71,11 @@ def _handed_in(root: Item, exercises: Collection[str]) -> list[Item]:
         return [root]
     if downloaded := _lms_items(items):
         return downloaded
-    # Zipping a folder puts that folder around the class.
-    if not root.is_folder and len(items) == 1 and items[0].is_folder:
-        inner = items[0].children
-        return items if _is_one_students(inner, exercises) else inner
-    return items
+    # Zipping or unzipping puts a folder around a class. On disk, two files are more likely one
+    # student's answer and helper.
+    inner = children_if_readable(items[0]) if len(items) == 1 else []
+    is_class = len(inner) > (2 if root.is_folder else 1) and not _is_one_students(inner, exercises)
+    return inner if is_class else items
 
 
 def _is_one_students(items: list[Item], exercises: Collection[str]) -> bool:

@@ -10,8 +10,10 @@ import pytest
 from grader.classroom.answers import find_answers
 from grader.classroom.intake import open_class
 from grader.errors import RequestError
+from grader.site.notebooks import course_notebooks
 from grader.submission import bundle
 from grader.submission.archive import write_archive
+from grader.submission.workspace import Workspace
 from tests.classroom.handing_in import RIGHT, WRONG, notebook, write, zipped
 
 
@@ -152,6 +154,25 @@ def test_several_downloads_make_one_class(tmp_path, read):
     first, second = zipped({"a_1_5_x.py": WRONG, "b_2_6_x.py": RIGHT}), {"a_1_9_x.py": RIGHT}
     files = {"submissions.zip": first, "again.zip": zipped(second | {"c_3_7_x.py": RIGHT})}
     assert read(write(tmp_path / "class", files)) == dict.fromkeys("123", "right")
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [("w/a.py w/b.py w/c/x.py", "abc"), ("a/mine.py a/tools.py", "a"), ("a/mine.py", "a")],
+)
+def test_a_lone_folder_is_the_class_or_its_one_student(tmp_path, read, names, ids):
+    files = dict.fromkeys(names.split(), RIGHT)
+    assert read(write(tmp_path / "class", files)) == dict.fromkeys(ids, "right")
+
+
+def test_a_learners_workspace_is_one_student(tmp_path, course):
+    workspace = Workspace(tmp_path / "class" / "a")
+    files = [(workspace.answer_path(task), task.starter) for task in course.tasks.values()]
+    notebooks = course_notebooks(course, numbered_only=True)
+    workspace.lay_out(files + [(workspace.root / path, "{}") for path in notebooks])
+    for path in (workspace.root, workspace.root.parent):
+        with open_class(path, course.tasks) as students:
+            assert [student.id for student in students] == ["a"]
 
 
 def test_one_students_work_is_a_class_of_one(tmp_path, read):
