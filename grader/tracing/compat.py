@@ -224,7 +224,11 @@ def hook_cached_calls(hook: Callable[[Any, Any, Any], None]) -> CachedCallHook:
 
 def is_lowering(frames: Iterable[FrameType]) -> bool:
     """Whether JAX is preparing a compilation, which makes jitted calls of its own."""
-    return any(str(frame.f_globals.get("__name__")).endswith(".mlir") for frame in frames)
+    return any(
+        str(frame.f_globals.get("__name__")).endswith(".mlir")
+        or frame.f_code.co_name.endswith("to_lojax")  # JAX 0.12 expands nonzero and its kin.
+        for frame in frames
+    )
 
 
 def eager_operation(frames: Iterable[FrameType]) -> str | None:

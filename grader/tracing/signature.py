@@ -48,6 +48,10 @@ class Signature:
     arguments: dict[str, StaticArgument | TracedArgument]
     keywords: frozenset[str]
 
+    @property
+    def static_values(self) -> dict[str, Any]:
+        return {n: a.value for n, a in self.arguments.items() if isinstance(a, StaticArgument)}
+
 
 @dataclass(frozen=True)
 class Change:

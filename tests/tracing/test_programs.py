@@ -446,6 +446,34 @@ PROGRAMS = {
             return jax.jit(partial(apply, layers))(jnp.ones(1000))
         """,
     ),
+    "equal objects that differ": (
+        ("stale-capture", "self.gain", "argument"),
+        """
+        class Amp:
+            gain = 1.0
+            def __hash__(self):
+                return 1
+            def __eq__(self, other):
+                return True
+            @partial(jax.jit, static_argnums=0)
+            def run(self, x):
+                return x * self.gain  # <- cause
+        def main():
+            a, b = Amp(), Amp()
+            b.gain = 2.0
+            return a.run(1.0), b.run(1.0)
+        """,
+    ),
+    "a stray axis in the carry": (
+        ("carry-mismatch", "h", "keep its shape"),
+        """
+        def step(h, x):
+            h = (h + x).reshape(1, -1)  # <- cause
+            return h, None
+        def main():
+            return lax.scan(step, jnp.zeros(2), jnp.ones((3, 2)))
+        """,
+    ),
 }
 
 

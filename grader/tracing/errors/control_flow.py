@@ -101,7 +101,7 @@ def carry_mismatch(failure: Failure) -> Finding:
         start = f"`jnp.zeros(({types[4]}{',' * (types[4].isdigit())}), jnp.{types[3]})`"
         if types[2] == types[4]:
             fix = f"start it as {types[3]}, or keep it {types[1]} in the body."
-        elif _rank(types[2]) < _rank(types[4]):
+        elif _was_broadcast(types[2], types[4]):
             place, fix = _start_place(failure), f"start it with its final shape, such as {start}."
         else:
             fix = (
@@ -117,8 +117,10 @@ def carry_mismatch(failure: Failure) -> Finding:
     return finding("carry-mismatch", place, path, why, fix)
 
 
-def _rank(shape: str) -> int:
-    return len(re.findall(r"\d+", shape))
+def _was_broadcast(before: str, after: str) -> bool:
+    """Then the start is too small. A stray axis of length 1 is the body's doing."""
+    old, new = (re.findall(r"\d+", shape) for shape in (before, after))
+    return not old or (len(old) < len(new) and old != [size for size in new if size != "1"])
 
 
 def branch_mismatch(failure: Failure) -> Finding:

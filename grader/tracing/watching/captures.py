@@ -43,6 +43,13 @@ class Capture:
         self.value = self.read()
         self.mark = _mark(self.value)
 
+    def follow(self, static: dict[str, Any]) -> None:
+        """Read from this call's static arguments, which may only claim to equal the traced ones."""
+        if self.argument and isinstance(self.value, _PLAIN):
+            now = source.look_up(ast.parse(self.argument, mode="eval").body, static)
+            if isinstance(now, _PLAIN) and not _same(self.value, now):
+                self.read = lambda: now
+
     def change(self) -> str | None:
         now = self.read()
         if now is source.UNKNOWN or (now is self.value and self.mark is None):

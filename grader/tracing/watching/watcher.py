@@ -206,11 +206,16 @@ class Watcher:
             self._checking_seconds += time.perf_counter() - began
 
     def _look_for_stale_values(self, live: _Live, key: Callable[[], Signature]) -> None:
-        if not any(t.frozen or any(c.change() for c in t.captures) for t in live.suspects):
+        if not any(
+            trace.frozen or any(each.argument or each.change() for each in trace.captures)
+            for trace in live.suspects
+        ):
             return
         signature = key()
         used = (t for t in reversed(live.history.traces) if t.function is live.function)
         if trace := next((t for t in used if not changes(t.key, signature)), None):
+            for capture in trace.captures:
+                capture.follow(signature.static_values)
             for stale in stale_findings(live.history.name, trace):
                 self._note(stale)
             trace.frozen, trace.captures = [], [c for c in trace.captures if not c.change()]
