@@ -5,7 +5,6 @@ SEEDS ?= 3
 .PHONY: serve lab test lint bench
 
 serve: .venv/installed
-	$(BIN)/grader init
 	$(BIN)/grader serve
 
 lab: .venv/installed

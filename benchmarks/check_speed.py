@@ -4,6 +4,7 @@ Run with: python benchmarks/check_speed.py
 """
 
 import compileall
+import functools
 import os
 import pickle
 import statistics
@@ -61,6 +62,12 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def warm_check(course: Course, runner: Runner) -> None:
+    task = course.task(EXERCISE)
+    answer = AnswerFinder(open_bundle(ANSWER), course).answer(task)
+    assert Judge(course, runner).grade(answer, task, SEED).status == "passed"
+
+
 def main() -> int:
     compileall.compile_dir(ROOT / "grader", quiet=1)
     course = Course(ROOT)
@@ -72,11 +79,7 @@ def main() -> int:
             command = [sys.executable, "-m", *module]
             subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
 
-        def warm() -> None:
-            task = course.task(EXERCISE)
-            answer = AnswerFinder(open_bundle(ANSWER), course).answer(task)
-            assert Judge(course, runner).grade(answer, task, SEED).status == "passed"
-
+        warm = functools.partial(warm_check, course, runner)
         actions: dict[str, Callable[[], None]] = {
             "pytest baseline": lambda: run("pytest", "-q", "test_values.py"),
             "cold check": lambda: run("grader", "check", "solution.py", "--seed", str(SEED)),

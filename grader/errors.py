@@ -19,3 +19,7 @@ class CourseError(GraderError):
 
 class RunnerError(GraderError):
     """The process that runs answers could not be started."""
+
+
+class Cancelled(GraderError):
+    """Whoever asked for a check has stopped it."""

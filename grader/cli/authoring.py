@@ -1,13 +1,11 @@
 """Commands for a course's authors."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli import options
-from grader.cli.scaffolding import new
 from grader.errors import RequestError
 from grader.words import count, listing
 
@@ -47,12 +45,11 @@ def verify(
 
     With an ASSIGNMENT file: only its exercises, and also with its seed and private cases.
     """
-    from dataclasses import replace
-
     from grader.authoring.inherited import is_inherited
     from grader.authoring.layout import course_faults
     from grader.authoring.parallel import verify_all
-    from grader.judge.assignment import read_assignment, whole_course
+    from grader.classroom.pool import usable_cores
+    from grader.judge.assignment import choose_assignment
     from grader.report.terminal import Terminal
 
     solutions = course.root / "solutions"
@@ -60,16 +57,11 @@ def verify(
         raise RequestError(
             f"{course.root} has no solutions/ folder, so there is nothing to verify."
         )
-    chosen = read_assignment(assignment, course) if assignment else whole_course(course)
-    if exercises:
-        tasks = whole_course(course, exercises).tasks
-        if strays := {task.id for task in tasks} - {task.id for task in chosen.tasks}:
-            raise RequestError(f"{min(strays)} is not in {assignment}.")
-        chosen = replace(chosen, tasks=tasks)
+    chosen = choose_assignment(course, assignment, exercises)
     terminal, faulty, trusted = Terminal(), 0, 0
     if loose := [] if exercises or assignment else list(course_faults(course)):
         _show_faults(terminal, "the course", loose)
-    jobs = min(os.cpu_count() or 1, 8)
+    jobs = min(usable_cores(), 8)
     for task, faults in verify_all(course, chosen, range(seeds), draws, backend, timeout, jobs):
         has_model = (solutions / task.id / "solution.py").exists()
         if not faults and not has_model and is_inherited(course.root, task):
@@ -139,6 +131,3 @@ def release(course: "Course", assignments: tuple[Path, ...], out: Path, url: str
             "To give them one, release again with --url.",
             style="yellow",
         )
-
-
-COMMANDS = (new, verify, release)

@@ -1,6 +1,5 @@
 """The `grade` command."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,6 @@ from grader.words import count
 if TYPE_CHECKING:
     from grader.classroom.grading import Outcome
     from grader.course.catalog import Course
-    from grader.judge.assignment import Assignment
 
 _PATH = click.Path(path_type=Path)
 _FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
@@ -57,6 +55,7 @@ def grade(
     whatever the scores; 2 if the request cannot be served or the grader had a fault.
     """
     from grader.classroom.grading import Request, grade_class
+    from grader.judge.assignment import choose_assignment
     from grader.report.class_text import show_progress
 
     request = Request(**choices, sandbox=not no_sandbox)
@@ -64,7 +63,7 @@ def grade(
         raise RequestError("--column names a column of the gradebook, so it needs --gradebook.")
     if request.scheduler and request.jobs:
         raise RequestError("A cluster grades one answer on each of its threads. Leave out --jobs.")
-    chosen = _assignment(course, assignment, exercises)
+    chosen = choose_assignment(course, assignment, exercises)
     if no_sandbox:
         click.echo(
             "No sandbox: an answer can read and change your files, use the network and signal "
@@ -77,19 +76,6 @@ def grade(
         click.echo("\nThe results so far are kept. Run the command again to go on.", err=True)
         raise click.Abort from None
     return _print(outcome, request.out)
-
-
-def _assignment(course: "Course", path: Path | None, exercises: tuple[str, ...]) -> "Assignment":
-    from grader.judge.assignment import read_assignment, whole_course
-
-    if path is None:
-        return whole_course(course, exercises)
-    assignment = read_assignment(path, course)
-    tasks = {task.id: task for task in assignment.tasks}
-    for name in exercises:
-        if course.task(name).id not in tasks:
-            raise RequestError(f"{path} does not set {name}.")
-    return replace(assignment, tasks=[tasks[name] for name in dict.fromkeys(exercises or tasks)])
 
 
 def _print(outcome: "Outcome", out: Path) -> int:
@@ -117,6 +103,3 @@ def _print(outcome: "Outcome", out: Path) -> int:
             err=True,
         )
     return 2 if faults else 0
-
-
-COMMANDS = (grade,)

@@ -31,10 +31,10 @@ def gradescope(
 ) -> None:
     """Write an autograder zip to upload to Gradescope."""
     from grader.classroom.gradescope.archive import write_autograder
-    from grader.cli.classroom import _assignment
+    from grader.judge.assignment import choose_assignment
     from grader.report.terminal import Terminal
 
-    chosen = _assignment(course, assignment, exercises)
+    chosen = choose_assignment(course, assignment, exercises)
     write_autograder(out, course, chosen)
     points = round(sum(task.points for task in chosen.tasks), 2)
     terminal = Terminal()
@@ -42,6 +42,3 @@ def gradescope(
     terminal.line(f"Upload it to a programming assignment with {points:g} autograder points.")
     if chosen.private or chosen.seed is not None:
         terminal.line("It holds the assignment's secrets, so keep it from students.")
-
-
-COMMANDS = (gradescope,)

@@ -8,7 +8,18 @@ from typing import NoReturn
 
 import click
 
-from grader.cli import authoring, checking, explaining, options, site, sitting, workspace
+from grader.cli import (
+    authoring,
+    checking,
+    classroom,
+    explaining,
+    gradescope,
+    options,
+    scaffolding,
+    site,
+    sitting,
+    workspace,
+)
 from grader.errors import CourseError, GraderError, RunnerError
 
 _INTERRUPTED = 130
@@ -23,15 +34,8 @@ def grader(course_folder: Path | None) -> None:
 
 for command in (
     *(workspace.init, workspace.list_exercises, workspace.hint, workspace.reset),
-    *(
-        checking.check,
-        sitting.watch,
-        sitting.submit,
-        explaining.explain,
-        authoring.verify,
-        site.build,
-        site.serve,
-    ),
+    *(checking.check, sitting.watch, sitting.submit, explaining.explain, site.build, site.serve),
+    *(scaffolding.new, authoring.verify, authoring.release, classroom.grade, gradescope.gradescope),
 ):
     grader.add_command(command)
 

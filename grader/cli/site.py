@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli import options
+from grader.runner import limits
 
 if TYPE_CHECKING:
     from grader.course.catalog import Course
@@ -13,30 +14,37 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Put the site here.")
+@click.option("--solutions", is_flag=True, help="Publish the model answers too.")
 @options.with_course
-def build(course: "Course", out: Path | None) -> None:
+def build(course: "Course", out: Path | None, solutions: bool) -> None:
     """Build the book as a static site, running every lesson."""
     from grader.site.building import build_site
 
-    click.echo(f"The site is in {build_site(course, out)}")
+    click.echo(f"The site is in {build_site(course, out, solutions=solutions, say=click.echo)}")
 
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8000 or near.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@options.backend
+@options.timeout(limits.TIMEOUT_SECONDS)
 @options.with_course
-def serve(course: "Course", port: int | None, no_browser: bool) -> None:
-    """Build the book and serve it to this machine."""
-    import contextlib
-    import webbrowser
+def serve(
+    course: "Course", port: int | None, no_browser: bool, backend: str, timeout: float
+) -> None:
+    """Learn in the browser: edit, run and be graded in the book's pages."""
+    from grader.site.building import require_book_extra
+    from grader.submission.workspace import DEFAULT_NAME, Workspace, find_workspace
 
-    from grader.site.building import build_site
-    from grader.site.serving import SiteServer
+    require_book_extra()
+    from grader.site.server.serving import serve_course
 
-    with SiteServer(port) as server:  # Before the build, so that a busy port is reported at once.
-        server.folder = build_site(course)
-        click.echo(f"The course is at {server.url} (Ctrl-C stops it)")
-        if not no_browser:
-            webbrowser.open(server.url)
-        with contextlib.suppress(KeyboardInterrupt):
-            server.serve_forever()
+    serve_course(
+        course,
+        find_workspace(course) or Workspace(Path(DEFAULT_NAME)),
+        port=port,
+        open_browser=not no_browser,
+        backend=backend,
+        timeout=timeout,
+        say=click.echo,
+    )

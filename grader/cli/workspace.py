@@ -29,18 +29,13 @@ def require_workspace(course: "Course") -> "Workspace":
 @options.with_course
 def init(course: "Course", folder: Path | None) -> None:
     """Lay out starters and notebooks to work in. Never overwrites one."""
-    from grader.site.notebooks import course_notebooks
+    from grader.site.workspaces import lay_out_course
     from grader.submission.bundle import shown_path
     from grader.submission.workspace import DEFAULT_NAME, Workspace, enclosing_workspace
 
     default = enclosing_workspace(Path.cwd()) or Workspace(Path(DEFAULT_NAME))
     workspace = Workspace(folder) if folder else default
-    if workspace.root.exists() and not workspace.root.is_dir():
-        raise RequestError(f"{workspace.root} is a file. Name a folder to work in.")
-    files = [(workspace.answer_path(task), task.starter) for task in course.tasks.values()]
-    notebooks = course_notebooks(course, numbered_only=True)
-    files += [(workspace.root / path, text) for path, text in notebooks.items()]
-    written, kept = workspace.lay_out(files)
+    written, kept = lay_out_course(course, workspace)
     left = f", and left {count(len(kept), 'existing file')} alone" if kept else ""
     click.echo(f"Wrote {count(len(written), 'file')} to {shown_path(workspace.root)}{left}.")
     if task := workspace.next_task(course):
@@ -71,14 +66,14 @@ def list_exercises(course: "Course", as_json: bool) -> None:
 
 
 def _row(task: "Task", progress: dict[str, Any]) -> dict[str, Any]:
+    from grader.submission.workspace import standing
+
     return {
         "id": task.id,
         "lesson": task.lesson.id if task.lesson else None,
         "title": task.title,
         "difficulty": task.difficulty,
-        "status": progress.get("status", "not_attempted"),
-        "score": progress.get("score", 0),
-        "max_score": task.points,
+        **standing(task, progress),
     }
 
 

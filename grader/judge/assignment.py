@@ -1,7 +1,7 @@
 """What a class is set: which exercises, their points, and the instructor's secrets."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -48,6 +48,18 @@ def read_assignment(path: Path, course: Course) -> Assignment:
         raise RequestError(str(error)) from None
     files = (path.resolve(), private.path.resolve())
     return Assignment(stated.title, tasks, stated.seed, files, private)
+
+
+def choose_assignment(course: Course, path: Path | None, exercises: Sequence[str]) -> Assignment:
+    """The file's, or else the whole course; narrowed to `exercises`, if any are named."""
+    if path is None:
+        return whole_course(course, exercises)
+    assignment = read_assignment(path, course)
+    tasks = {task.id: task for task in assignment.tasks}
+    for name in exercises:
+        if course.task(name).id not in tasks:
+            raise RequestError(f"{path} does not set {name}.")
+    return replace(assignment, tasks=[tasks[name] for name in dict.fromkeys(exercises or tasks)])
 
 
 def whole_course(course: Course, ids: Iterable[str] = ()) -> Assignment:

@@ -12,7 +12,7 @@ from grader.judge.cases import Case
 from grader.judge.course_code import names_defined, raise_if_at_fault
 from grader.judge.exercise import Exercise, load_exercise
 from grader.judge.mishaps import private_problem, raised_problem, stopped_problem
-from grader.judge.results import Check, Report, Result, Status
+from grader.judge.results import AnswerTrace, Check, Report, Result, Status
 from grader.judge.trial import Refuted, Trial, hidden_cases
 from grader.runner import limits
 from grader.runner.messages import Loaded, Piece
@@ -77,6 +77,24 @@ class Judge:
             session.allow(self._timeout)
             self._load(trial, session, Result(task, answer.origin, "failed", []))
             return trial.call(case).value
+
+    def picture(self, answer: Answer, task: Task) -> AnswerTrace:
+        exercise = load_exercise(task)
+        with self._runner.session() as session:
+            trial = Trial(task, exercise, answer, session, seed=0)
+            seen = AnswerTrace(trial.example(exercise.examples[0]))
+            session.allow(self._timeout)
+            try:
+                unloaded = Result(task, answer.origin, "failed", [])
+                seen.problem = answer.problem or self._load(trial, session, unloaded)
+                if not seen.problem:
+                    pictured = trial.picture(exercise.examples[0])
+                    seen.pictures, seen.used_jit = pictured.pictures, pictured.used_jit
+                    if raised := pictured.raised:
+                        seen.problem = raised_problem(raised, f"For {seen.example}", answer)
+            except Stopped as stop:
+                seen.problem = stopped_problem(stop, self._timeout, answer)
+        return seen
 
     def _try_private(
         self, answer: Answer, task: Task, exercise: Exercise, cases: Sequence[Case], seed: int
@@ -162,26 +180,20 @@ class Judge:
         for file in ("driver.py", "given.py"):
             names_defined(task, file)
         driver = task.optional_source("driver.py")
-        try:
-            loaded = session.ask(
-                Loaded,
-                "load",
-                pieces=answer.pieces,
-                sources=answer.sources,
-                modules=answer.modules,
-                given={
-                    f"grader.given.{name}": Piece(f"{COURSE_CODE}/{name}/given.py", source)
-                    for name, source in self._course.given_sources.items()
-                },
-                driver=driver and Piece(f"{COURSE_CODE}/{task.id}/driver.py", driver),
-                requires=task.requires,
-                seconds=self._timeout,
-            )
-        except RunnerError as error:
-            # The worker reports what an answer raises. What escapes came from the driver.
-            if driver is None:
-                raise
-            raise CourseError(f"{task.folder / 'driver.py'} does not load: {error}") from None
+        loaded = session.ask(
+            Loaded,
+            "load",
+            pieces=answer.pieces,
+            sources=answer.sources,
+            modules=answer.modules,
+            given={
+                f"grader.given.{name}": Piece(f"{COURSE_CODE}/{name}/given.py", source)
+                for name, source in self._course.given_sources.items()
+            },
+            driver=driver and Piece(f"{COURSE_CODE}/{task.id}/driver.py", driver),
+            requires=task.requires,
+            seconds=self._timeout,
+        )
         result.printed = loaded.printed
         raise_if_at_fault(task, loaded.raised)
         if loaded.raised:

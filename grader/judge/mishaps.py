@@ -3,7 +3,6 @@
 import signal
 
 from grader.judge.results import Status
-from grader.runner import limits
 from grader.runner.messages import Raised
 from grader.runner.session import Stopped
 from grader.submission.answer import Answer
@@ -15,7 +14,6 @@ _ADVICE = {
     "SystemExit": "remove the call to exit(); return the result instead.",
     "EOFError": "remove input(); the function gets all it needs as arguments.",
     "MemoryError": _MEMORY_ADVICE,
-    "NotImplementedError": "replace the `raise` with your own code.",
     "RecursionError": "look for a function that calls itself without end.",
     "ModuleNotFoundError": "install that package, or put the module beside your answer.",
 }
@@ -31,6 +29,8 @@ def raised_problem(raised: Raised, context: str, answer: Answer) -> Problem:
         return Problem(message, found.fix, cause, found.kind)
     said = f": {raised.message}" if raised.message else "."
     message = f"{context}, your code raised {raised.type_name}{said}"
+    if location and location.text.startswith("raise NotImplementedError"):  # JAX raises it too.
+        return Problem(message, "replace the `raise` with your own code.", location)
     return Problem(message, _ADVICE.get(raised.type_name, ""), location)
 
 
@@ -44,8 +44,7 @@ def stopped_problem(stop: Stopped, timeout: float, answer: Answer) -> Problem:
             location,
         )
     if stop.cause == "memory":
-        limit = f"{limits.MEMORY_BYTES // 2**30} GB"
-        return Problem(f"Your code used more memory than {limit}.", _MEMORY_ADVICE, location)
+        return Problem("Your code used more memory than it may.", _MEMORY_ADVICE, location)
     if stop.cause == "garbled":
         return Problem("Your code wrote into the grader's own channel, so no result came back.")
     if stop.exit_code is not None and stop.exit_code < 0:

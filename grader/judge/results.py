@@ -5,6 +5,7 @@ from typing import Literal
 
 from grader.course.tasks import Task
 from grader.submission.problem import Problem
+from grader.tracing.stepping.picture import TracePicture
 
 Status = Literal["passed", "failed", "error", "timeout", "crashed", "not_attempted"]
 
@@ -37,6 +38,16 @@ class Result:
     @property
     def first_failure(self) -> Check | None:
         return next((check for check in self.checks if check.status == "failed"), None)
+
+
+@dataclass
+class AnswerTrace:
+    """What an answer traces on its first example."""
+
+    example: str
+    pictures: list[TracePicture] = field(default_factory=list)
+    used_jit: bool = False
+    problem: Problem | None = None
 
 
 @dataclass

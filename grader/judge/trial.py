@@ -13,7 +13,7 @@ from grader.judge.course_code import raise_if_at_fault
 from grader.judge.exercise import Draw, Exercise, draw_cases
 from grader.judge.mishaps import raised_problem
 from grader.judge.referee import Referee
-from grader.runner.messages import Boundary, Call, Called, Program, Raised
+from grader.runner.messages import Boundary, Call, Called, Pictured, Program, Raised
 from grader.runner.session import Session
 from grader.submission.answer import Answer
 from grader.submission.problem import Problem
@@ -134,6 +134,11 @@ class Trial(Referee):
     def boundary(self, first: Case, second: Case) -> Boundary:
         requests = {"first": self._request(first), "second": self._request(second)}
         return self._probe(Boundary, "boundary", **requests)
+
+    def picture(self, case: Case) -> Pictured:
+        pictured = self._session.ask(Pictured, "picture", call=self._request(case))
+        raise_if_at_fault(self.task, pictured.raised)
+        return pictured
 
     def forget_compilations(self) -> None:
         self._session.ask(type(None), "forget_compilations")

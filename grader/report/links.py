@@ -4,12 +4,13 @@ import functools
 import os
 from dataclasses import replace
 
-from grader.course.catalog import shipped_root
+from grader.course.catalog import find_course, shipped_root
 from grader.course.repository import find_repository
 from grader.tracing.findings import Finding
 
 # The address of the built site. The book sets it for its own pages.
 SITE_VARIABLE = "GRADER_SITE"
+SERVED_SITE = "/course/"  # its path under `grader serve`
 
 
 def atlas_page(kind: str) -> str:
@@ -17,8 +18,14 @@ def atlas_page(kind: str) -> str:
 
 
 def atlas_link(kind: str) -> str:
-    """On the published site, else in a local build, else the page's source."""
-    page, root = atlas_page(kind), shipped_root()
+    """On the published site, else in a local build, else the page's source.
+
+    Empty in a course that has no such page.
+    """
+    page = atlas_page(kind)
+    root = find_course().root if os.environ.get(SITE_VARIABLE) else shipped_root()
+    if not (root / f"{page}.md").exists():
+        return ""
     if site := os.environ.get(SITE_VARIABLE) or _published_site():
         return f"{site.rstrip('/')}/{page}.html"
     built = root / "_build" / "html" / f"{page}.html"

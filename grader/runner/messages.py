@@ -5,6 +5,7 @@ from typing import Any
 
 from grader.tracing.findings import Finding
 from grader.tracing.places import Place
+from grader.tracing.stepping.picture import Listing, Name, ProgramLine, Step, TracePicture
 
 # Gradients are taken of this multiple of the sum, so that a rule that drops its cotangent shows.
 GRADIENT_SCALE = 2.0
@@ -65,6 +66,7 @@ class Compiled:
     own: bool  # under the learner's jit, not an eager operation
     new_function_at: Place | None  # where its function was made, if during this call
     changes: list[str]  # how its arguments differ from the nearest earlier compilation's
+    aspect: str = ""  # of the first change: shape, dtype, weak type, structure and so on
 
 
 @dataclass(frozen=True)
@@ -115,10 +117,18 @@ class Boundary:
     swapped: Any  # the result for one input when the jitted calls answer for another
 
 
+@dataclass(frozen=True)
+class Pictured:
+    pictures: list[TracePicture]
+    used_jit: bool  # if not, they show what a jit around the whole answer would trace
+    raised: Raised | None
+
+
 RECORDS = {
     record.__name__: record
     for record in (
         *(Place, Finding, Piece, Call, Opaque, Raised, Ready, Loaded),
         *(Compiled, GivenCall, Called, Work, Program, Boundary),
+        *(Pictured, TracePicture, Listing, Name, ProgramLine, Step),
     )
 }

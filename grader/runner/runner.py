@@ -34,6 +34,7 @@ class Runner:
         self._backend, self._keep_warm = backend, keep_warm
         self._launcher = launcher or default_launcher(sandbox)
         self._spare: Session | None = None
+        self._busy: Session | None = None
         self._ready: Ready | None = None
         self.backend_note = ""
 
@@ -52,14 +53,20 @@ class Runner:
 
     @contextmanager
     def session(self) -> Iterator["Session"]:
-        session = self._take()
+        session = self._busy = self._take()
         try:
             yield session
         finally:
+            self._busy = None
             session.close()
         # One process owns a TPU, and a spare worker would keep it from the learner's own.
         if self._keep_warm and self.describe().backend != "tpu":
             self._spare = self._launch()
+
+    def cancel(self) -> None:
+        """From another thread: whoever is waiting on a worker gets `Cancelled`."""
+        if session := self._busy:
+            session.is_cancelled = True
 
     def _launch(self) -> "Session":
         # Imported here so that NumPy loads while the worker's JAX does, not before it.

@@ -9,7 +9,7 @@ import threading
 import time
 from typing import Any, Literal, TypeVar
 
-from grader.errors import RunnerError
+from grader.errors import Cancelled, RunnerError
 from grader.runner import limits, processes, wire
 from grader.runner.clock import Clock
 from grader.runner.launchers import Launcher
@@ -43,7 +43,7 @@ class Session:
             self._scratch.remove()
             raise
         self._exit_code: int | None = None
-        self._closed = False
+        self._closed = self.is_cancelled = False
         self._ready: Ready | None = None
         self._clock = Clock(0, [])
         self._memory = limits.ACCELERATOR_MEMORY_BYTES
@@ -96,6 +96,8 @@ class Session:
             return reply
 
     def _enforce_limits(self) -> None:
+        if self.is_cancelled:
+            raise Cancelled("Stopped.")
         if not self.is_alive() and self._inbox.empty():
             raise self._stop("exit")  # Something that it forked still holds the pipe open.
         family = processes.family(self._process.pid)

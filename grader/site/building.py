@@ -1,13 +1,12 @@
 """Build the book with Jupyter Book."""
 
 import contextlib
-import hashlib
 import importlib.util
 import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from grader.course.catalog import Course
@@ -15,24 +14,51 @@ from grader.course.documents import read_text
 from grader.errors import CourseError, RequestError
 from grader.files import write_atomically
 from grader.site.blocks import parse_lesson
+from grader.site.folders import build_folder
+from grader.site.model_answers import with_model_answers
 from grader.site.notebooks import has_blocks
+from grader.site.page_scripts import write_page_scripts
+
+_NEEDED = ("jupyter_book", "jupyter_server", "jupyterlab", "filelock", "platformdirs")
 
 
-def build_site(course: Course, out: Path | None = None) -> Path:
-    """Only pages that changed since the last build are run again."""
-    if importlib.util.find_spec("jupyter_book") is None:
+def require_book_extra() -> None:
+    if not all(map(importlib.util.find_spec, _NEEDED)):
         raise RequestError(
-            "Building the book needs the `book` extra. In the course's repository, run: "
-            'pip install ".[book]"'
+            "Building and serving the book need the `book` extra. In the course's repository, "
+            'run: pip install ".[book]"'
         )
+
+
+def build_site(
+    course: Course,
+    out: Path | None = None,
+    *,
+    solutions: bool = False,
+    say: Callable[[str], None] = print,
+) -> Path:
+    """Only pages that changed since the last build are run again."""
+    require_book_extra()
     if out and out.exists() and not (out.is_dir() and _is_site_or_empty(out)):
         raise RequestError(f"{out} holds other files. Name a new or empty folder for the site.")
-    from jupyter_book.sphinx import build_sphinx
-
+    if solutions and not with_model_answers(course):
+        raise RequestError(f"{course.root} has no solutions to publish.")
     for lesson in course.lessons:  # A slip is reported here, where it needs no Sphinx traceback.
         if has_blocks(text := read_text(lesson.path)):
             parse_lesson(text, lesson.path)
-    site = _build_folder(course) / "html"
+    site = build_folder(course) / "html"
+    with _sole_builder(site.parent, say):
+        _run_sphinx(course, site)
+        if out and out.resolve() != site:
+            site = shutil.copytree(site, out, dirs_exist_ok=True)
+        for note in write_page_scripts(course, site, solutions=solutions):
+            say(note)
+    return site
+
+
+def _run_sphinx(course: Course, site: Path) -> None:
+    from jupyter_book.sphinx import build_sphinx
+
     with _plain_kernels(site.parent / "ipython"):
         status = build_sphinx(
             course.root,
@@ -43,6 +69,7 @@ def build_site(course: Course, out: Path | None = None) -> Path:
                 "external_toc_path": (course.root / "_toc.yml").as_posix(),
                 "latex_individualpages": False,
             },
+            quiet=True,
             warningiserror=True,
             keep_going=True,
             jobs=min(os.cpu_count() or 1, 4) if sys.platform == "linux" else 1,
@@ -51,9 +78,17 @@ def build_site(course: Course, out: Path | None = None) -> Path:
         raise status
     if status:
         raise CourseError("The book did not build. The messages above say where it failed.")
-    if out and out.resolve() != site:
-        shutil.copytree(site, out, dirs_exist_ok=True)
-    return out or site
+
+
+def _sole_builder(folder: Path, say: Callable[[str], None]) -> contextlib.AbstractContextManager:
+    import filelock
+
+    lock = filelock.FileLock(folder / "build.lock")
+    try:
+        return lock.acquire(blocking=False)
+    except filelock.Timeout:
+        say("Waiting for another build of this book to finish.")
+        return lock.acquire()
 
 
 @contextlib.contextmanager
@@ -72,13 +107,3 @@ def _plain_kernels(folder: Path) -> Iterator[None]:
 
 def _is_site_or_empty(folder: Path) -> bool:
     return (folder / ".buildinfo").exists() or all(p.name.startswith(".") for p in folder.iterdir())
-
-
-def _build_folder(course: Course) -> Path:
-    if course.root.name != "_course":
-        return course.root / "_build"
-    import platformdirs
-
-    # The installed package is no place to write.
-    name = hashlib.sha256(bytes(course.root)).hexdigest()[:12]
-    return Path(platformdirs.user_cache_dir("jax-tracing-course")) / name

@@ -1,6 +1,7 @@
 """The Sphinx extension that makes lessons into pages, and publishes their notebooks."""
 
 import functools
+import multiprocessing
 from pathlib import Path
 from typing import Any
 
@@ -11,34 +12,56 @@ from grader.course.catalog import Course
 from grader.course.repository import Repository, find_repository
 from grader.files import write_atomically
 from grader.site.blocks import ExerciseBlock, parse_lesson
-from grader.site.course_map import COURSE_MAP, course_map
 from grader.site.notebooks import course_notebooks, has_blocks
+from grader.site.page_scripts import SCRIPTS
 from grader.site.pages import page_source
+from grader.site.panels import PANELS
+from grader.words import count
 
 _PACKAGE = Path(__file__).parents[1]
+_MAKERS = ("blocks.py", "keys.py", "pages.py")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _configure)
     app.connect("env-before-read-docs", _allow_parallel_reading)
+    app.connect("env-before-read-docs", _show_progress)
     app.connect("source-read", _expand)
     app.connect("doctree-read", _hide_magic)
     app.connect("html-page-context", _drop_unused_scripts, priority=900)
     app.connect("build-finished", _write_notebooks)
-    app.add_css_file("course.css", priority=900)
+    for name in ("course.css", "workbench.css"):
+        app.add_css_file(name, priority=900)
+    for name in SCRIPTS:
+        app.add_js_file(name, loading_method="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
 def _configure(app: Sphinx, config: Any) -> None:
     config.html_static_path.append(str(Path(__file__).parent / "static"))
     config.html_copy_source = False  # A page's source holds its claims and its keys.
-    config.html_theme_options |= {"use_download_button": False, "launch_buttons": {}}
+    # The theme's own buttons are unused, and it refuses a repository on an unknown host.
+    unused = {"use_download_button": False, "launch_buttons": {}, "repository_url": ""}
+    config.html_theme_options |= unused
 
 
 def _allow_parallel_reading(app: Sphinx, *_: object) -> None:
     """These two keep no state while pages are read, but do not say so."""
     for name in {"sphinx_multitoc_numbering", "sphinx_jupyterbook_latex"} & app.extensions.keys():
         app.extensions[name].parallel_read_safe = True
+
+
+def _show_progress(app: Sphinx, env: Any, pages: list[str]) -> None:
+    done = multiprocessing.Value("i", 0)  # Shared, since pages are read in forked processes.
+
+    def tell(app: Sphinx, doctree: nodes.document) -> None:
+        with done.get_lock():
+            done.value += 1
+            print(f"[{done.value}/{len(pages)}] {app.env.docname}", flush=True)
+
+    if pages:
+        print(f"Building {count(len(pages), 'page')}, and running their code.", flush=True)
+        app.connect("doctree-read", tell)
 
 
 @functools.cache
@@ -48,9 +71,11 @@ def _course(root: Path) -> tuple[Course, Repository | None]:
 
 def _expand(app: Sphinx, page: str, source: list[str]) -> None:
     course, repository = _course(Path(app.srcdir))
-    if COURSE_MAP in source[0]:
-        source[0] = source[0].replace(COURSE_MAP, course_map(course))
-        for path in (course.root / "_toc.yml", *(lesson.path for lesson in course.lessons)):
+    for written in filter(source[0].__contains__, PANELS):
+        source[0] = source[0].replace(written, PANELS[written](course))
+        lessons = (lesson.path for lesson in course.lessons)
+        tasks = (task.folder / "task.md" for task in course.tasks.values())
+        for path in (course.root / "_toc.yml", _PACKAGE / "site/panels.py", *lessons, *tasks):
             app.env.note_dependency(str(path))
     if not has_blocks(source[0]):
         return
@@ -58,11 +83,12 @@ def _expand(app: Sphinx, page: str, source: list[str]) -> None:
     source[0] = page_source(blocks, page, course, repository)
     # A page shows its exercises, and the output of the grader's instruments.
     folders = [course.tasks[b.id].folder for b in blocks if isinstance(b, ExerciseBlock)]
-    for folder in (*folders, *(_PACKAGE / name for name in ("report", "site", "tracing"))):
+    for folder in (*folders, _PACKAGE / "report", _PACKAGE / "tracing"):
         for path in folder.rglob("*.*"):
             if path.suffix in (".md", ".py", ".css", ".js"):
                 app.env.note_dependency(str(path))
-    app.env.note_dependency(str(course.root / "_config.yml"))
+    for path in (course.root / "_config.yml", *(_PACKAGE / "site" / name for name in _MAKERS)):
+        app.env.note_dependency(str(path))
 
 
 def _hide_magic(app: Sphinx, doctree: nodes.document) -> None:
@@ -71,6 +97,7 @@ def _hide_magic(app: Sphinx, doctree: nodes.document) -> None:
         if block.astext().startswith("%%fails") and block.get("language") != "text":
             block.rawsource = block.astext().partition("\n")[2]
             block[:] = [nodes.Text(block.rawsource)]
+            block["classes"].append("fails")
 
 
 def _drop_unused_scripts(

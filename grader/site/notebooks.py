@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.course.catalog import Course
 from grader.course.documents import read_text
-from grader.course.lessons import Lesson
+from grader.course.lessons import Lesson, site_path
 from grader.course.repository import Repository, find_repository
 from grader.course.tasks import Task
 from grader.site.blocks import Block, Code, ExerciseBlock, Note, Prose, Question, parse_lesson
@@ -40,11 +40,6 @@ _CANNOT_INSTALL = """\
 Cell = tuple[str, str]  # "markdown" or "code", and its source
 
 
-def site_path(page: str) -> str:
-    """A page's notebook, relative to the site or to a workspace."""
-    return f"notebooks/{page.removeprefix('book/')}.ipynb"
-
-
 def course_notebooks(course: Course, *, numbered_only: bool = False) -> dict[str, str]:
     """The text of each notebook, by its relative path."""
     repository, notebooks = find_repository(course.root), {}
@@ -57,6 +52,12 @@ def course_notebooks(course: Course, *, numbered_only: bool = False) -> dict[str
                 writer = _Writer(course, lesson, repository)
                 notebooks[site_path(lesson.page)] = writer.write(blocks)
     return notebooks
+
+
+def set_up_cell(repository: Repository | None) -> str:
+    source = repository and repository.requirement
+    install = _INSTALL.format(requirement=source) if source else _CANNOT_INSTALL
+    return _SET_UP.format(install=install)
 
 
 def has_notebook(blocks: Sequence[Block]) -> bool:
@@ -77,9 +78,7 @@ class _Writer:
     def write(self, blocks: Sequence[Block]) -> str:
         import nbformat
 
-        source = self._repository and self._repository.requirement
-        install = _INSTALL.format(requirement=source) if source else _CANNOT_INSTALL
-        cells = [("code", _SET_UP.format(install=install))]
+        cells = [("code", set_up_cell(self._repository))]
         cells += [cell for block in blocks for cell in self._cells(block)]
         if self._lesson.exercises:
             cells += [

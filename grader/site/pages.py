@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from grader.course.catalog import Course
+from grader.course.lessons import site_path
 from grader.course.repository import Repository
 from grader.course.tasks import Task
 from grader.errors import CourseError
@@ -12,7 +13,7 @@ from grader.notebook.extension import STRICT_VARIABLE
 from grader.report.html import prose
 from grader.report.links import SITE_VARIABLE
 from grader.site.blocks import Block, Code, ExerciseBlock, Note, Prose, Question
-from grader.site.notebooks import has_notebook, site_path
+from grader.site.notebooks import has_notebook
 
 _FRONT_MATTER = "---\nfile_format: mystnb\nkernelspec:\n  name: python3\n---"
 _FENCE = "`" * 7
@@ -72,11 +73,13 @@ def _cell(source: str, *, hidden: bool) -> str:
 def _toolbar(page: str, repository: Repository | None) -> str:
     path = site_path(page)
     download = f'<a href="{_to_root(page)}{path}" download>Download the notebook</a>'
-    if colab := repository and repository.colab(path):
-        return f'<div class="run-it">{download}<a href="{escape(colab)}">Open in Colab</a></div>'
+    colab = repository and repository.colab(path)
+    button = f'<a href="{escape(colab)}">Open in Colab</a>' if colab else ""
+    way = "Use Colab" if colab else "Upload the notebook to Colab (File, Upload notebook)"
     return (
-        f'<div class="run-it">{download}<span>To use Colab, download it and choose '
-        "File, Upload notebook there. Its first cell sets up the grader.</span></div>"
+        f'<div class="run-it" data-page="{escape(page)}">{download}{button}</div>'
+        '<p class="needs-python">Running and grading need Python, which this site does not have. '
+        f"{way}, or run <code>grader serve</code> on your machine.</p>"
     )
 
 
@@ -112,9 +115,11 @@ def _exercise(task: Task) -> Iterator[str]:
             "<details><summary>The code that you are given</summary>"
             f"\n\n```python\n{given}```\n\n</details>"
         )
+    yield '<div class="starter">'  # Scripts put an editor in its place.
     yield f"Start from `work/{task.id}.py`, which `grader init` writes:"
     yield f"```python\n{task.starter}```"
     yield f"Then run `grader check -e {task.id}`."
+    yield "</div>"
     for number, hint in enumerate(task.hints, 1):
-        yield f"<details><summary>Hint {number}</summary>\n\n{hint}\n\n</details>"
+        yield f'<details class="hint"><summary>Hint {number}</summary>\n\n{hint}\n\n</details>'
     yield "</div>"

@@ -29,6 +29,7 @@ class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._state = root / _STATE
+        self.serving_lock = self._state / "serve.lock"
 
     def answer_path(self, task: Task) -> Path:
         return self.root / f"{task.id}.py"
@@ -50,13 +51,20 @@ class Workspace:
         """Restore a starter. Returns the backup, if there was anything to keep."""
         path, backup = self.answer_path(task), None
         if path.exists() and path.read_bytes() != task.starter.encode():
-            backups = (self._state / "backups" / f"{task.id}-{n}.py" for n in itertools.count(1))
-            backup = next(candidate for candidate in backups if not candidate.exists())
-            write_atomically(backup, path.read_bytes())
+            backup = self.back_up(task, path.read_bytes())
         write_atomically(path, task.starter)
         if self.progress(task.id):
             self._update(task.id, status="not_attempted", score=0)
         return backup
+
+    def back_up(self, task: Task, data: bytes) -> Path:
+        backups = (self._state / "backups" / f"{task.id}-{n}.py" for n in itertools.count(1))
+        backup = next(path for path in backups if not path.exists() or path.read_bytes() == data)
+        write_atomically(backup, data)
+        return backup
+
+    def standing(self, task: Task) -> dict[str, Any]:
+        return standing(task, self.progress(task.id))
 
     def progress(self, exercise: str) -> dict[str, Any]:
         path = self._progress_path(exercise)
@@ -86,6 +94,20 @@ class Workspace:
         )
         return next(unpassed, None)
 
+    def task_to_resume(self, course: Course) -> Task | None:
+        """The one last checked, or the next after it if that passed. None before any check."""
+        records = {task.id: self.progress(task.id) for task in course.tasks.values()}
+        times = [
+            (self._progress_path(name).stat().st_mtime_ns, index)
+            for index, (name, record) in enumerate(records.items())
+            if "checked_at" in record
+        ]
+        if not times:
+            return None
+        tasks, last = list(course.tasks.values()), max(times)[1]
+        onward = tasks[last:] + tasks[:last]
+        return next((t for t in onward if records[t.id].get("status") != "passed"), None)
+
     def reveal_hint(self, task: Task) -> int:
         """Returns how many of the hints have now been shown."""
         shown = min(self.progress(task.id).get("hints_shown", 0) + 1, len(task.hints))
@@ -99,6 +121,14 @@ class Workspace:
     def _progress_path(self, exercise: str) -> Path:
         # One file an exercise, so that two graders at once cannot undo each other's records.
         return self._state / "progress" / f"{exercise}.json"
+
+
+def standing(task: Task, progress: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "status": progress.get("status", "not_attempted"),
+        "score": progress.get("score", 0),
+        "max_score": task.points,
+    }
 
 
 def enclosing_workspace(path: Path) -> Workspace | None:

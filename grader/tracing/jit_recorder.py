@@ -138,6 +138,9 @@ class RecordedJit:
     def __repr__(self) -> str:
         return repr(self._real)
 
+    def unrecorded(self) -> Any:
+        return self._real
+
     def trace(self, /, *args: Any, **kwargs: Any) -> "_Stage":
         call = self._call(args, kwargs)
         with self._recorder.running(call):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any, Protocol
 
-from grader.tracing.places import is_user_file
+from grader.tracing.places import is_user_frame
 
 
 class LineListener(Protocol):
@@ -27,7 +27,7 @@ def following(listener: LineListener) -> Iterator[None]:
         if outer and sys.gettrace() is not on_call:  # coverage.py reinstalls itself when called
             sys.settrace(on_call)
         listener.entered(frame)
-        if not is_user_file(frame.f_code.co_filename):
+        if not is_user_frame(frame):
             return theirs
 
         def on_step(frame: FrameType, event: Any, value: Any) -> Any:

@@ -39,6 +39,15 @@ def is_user_file(file: str) -> bool:
     return not any(folder in file for folder in _INSTALLED)
 
 
+def is_user_frame(frame: FrameType) -> bool:
+    code = frame.f_code
+    if code.co_filename == "<string>":  # Under `python -c`, generated code shares this name.
+        is_main = frame.f_globals.get("__name__") == "__main__"
+        if not is_main or code.co_qualname.startswith("__create_fn__"):
+            return False
+    return is_user_file(code.co_filename)
+
+
 def is_jax_frame(frame: FrameType) -> bool:
     return is_jax_module(frame.f_globals.get("__name__"))
 
@@ -60,7 +69,7 @@ def outward(frame: FrameType | None) -> Iterator[FrameType]:
 def current_place() -> Place | None:
     """The innermost line of user code that is running now."""
     for frame in outward(sys._getframe(1)):
-        if is_user_file(frame.f_code.co_filename):
+        if is_user_frame(frame):
             return Place(frame.f_code.co_filename, frame.f_lineno)
     return None
 

@@ -90,3 +90,9 @@ def test_stopping_the_grader_leaves_nothing_behind(options, tmp_path, launcher, 
     assert workers
     wait_for(lambda: all(processes.has_ended(worker.pid) for worker in workers))
     assert list((tmp_path / "scratch").iterdir()) == []
+
+
+def test_python_dash_m_imports_nothing_from_the_current_folder(tmp_path):
+    (tmp_path / "click.py").write_text("raise SystemExit('imported from the current folder')")
+    command = [sys.executable, "-m", "grader", "--help"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode == 0

@@ -67,3 +67,14 @@ def test_the_same_seed_gives_the_same_verdict(attempt):
     first, again, other = (attempt("jit_pytree_sum", source, seed=seed) for seed in (5, 5, 6))
     assert first.checks == again.checks
     assert first.checks != other.checks
+
+
+@pytest.mark.parametrize(
+    ("line", "is_a_stub"),
+    [("raise NotImplementedError", True), ("jax.extend.core.Primitive('new').bind(v)", False)],
+)
+def test_only_the_learners_own_raise_is_called_a_stub(grade, line, is_a_stub):
+    result = grade(f"import jax.extend\ndef jit_pytree_sum(v):\n    {line}\n", "jit_pytree_sum")
+    problem = result.first_failure.problem
+    assert "NotImplementedError" in problem.message
+    assert ("replace the `raise`" in problem.advice) == is_a_stub

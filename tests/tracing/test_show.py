@@ -201,3 +201,18 @@ def test_users_text_stays_text_and_nothing_is_fetched():
         assert "&lt;img" in html
         assert "<img" not in html
         assert "http" not in html.replace('href="http', "")
+
+
+def test_under_python_dash_c_generated_code_is_not_stepped_into(monkeypatch):
+    monkeypatch.setattr("sys.argv", ["-c"])
+    program = (
+        "import dataclasses\n"
+        "@dataclasses.dataclass\n"
+        "class Gain:\n"
+        "    by: int\n"
+        "def louder(x):\n"
+        "    return x * Gain(2).by\n"
+    )
+    exec(program, namespace := {"__name__": "__main__"})
+    picture = record_trace(namespace["louder"], (1.0,), {})
+    assert (len(picture.listings), picture.equations) == (1, 1)

@@ -1,15 +1,10 @@
 """Rules on how often an answer compiles."""
 
-import re
-
 from grader.judge.exercise import Draw, Rule
 from grader.judge.trial import Trial
 from grader.runner.messages import Called, Compiled
 from grader.submission.problem import Problem
 from grader.words import count
-
-# A change to one leaf, as in "state['peak']: weak f32[4] -> f32[4]". The groups are the shapes.
-_LEAF_CHANGE = re.compile(r": (?:weak )?\w+\[([\d,]*)\] -> (?:weak )?\w+\[([\d,]*)\]$")
 
 
 def reuses_compilation() -> Rule:
@@ -59,7 +54,7 @@ def _why(trial: Trial, what: str, compiled: Compiled) -> Problem:
         return trial.problem(
             f"{what}, because the jitted function's cache key changed: "
             f"{'; '.join(compiled.changes)}.",
-            _how_to_settle(compiled.changes[0]),
+            _how_to_settle(compiled.aspect),
             compiled.place,
         )
     cause = (
@@ -72,14 +67,13 @@ def _why(trial: Trial, what: str, compiled: Compiled) -> Problem:
     )
 
 
-def _how_to_settle(change: str) -> str:
-    leaf = _LEAF_CHANGE.search(change)
-    if leaf is None:
+def _how_to_settle(aspect: str) -> str:
+    if aspect not in ("shape", "dtype", "weak type"):
         return (
             "pass numbers that vary as traced arguments, and not as static ones or inside a new "
             "function. Keep each argument's structure the same from call to call."
         )
-    if leaf[1] != leaf[2]:
+    if aspect == "shape":
         return (
             "give that value the same shape on every call, before it reaches the jit. If its "
             "length must vary, pad it, and pass the real length as a traced value."

@@ -24,6 +24,7 @@ from grader.runner.messages import (
     Called,
     Compiled,
     Loaded,
+    Pictured,
     Piece,
     Program,
     Raised,
@@ -141,6 +142,11 @@ class Probes:
         except BaseException as error:
             return failures.describe(error)
 
+    def picture(self, call: Call) -> Pictured:
+        from grader.runner.child.picturing import picture_call  # Grading never needs the stepper.
+
+        return picture_call(self._recorder, self._entry("call"), call)
+
     def forget_compilations(self) -> None:
         jax.clear_caches()
         self._signatures.clear()
@@ -162,9 +168,8 @@ class Probes:
             nearest = []
         earlier.append(signature)
         is_new = jitted in recording.made and not seen_before
-        return Compiled(
-            compilation.place, True, jitted.made_at if is_new else None, list(map(str, nearest[:3]))
-        )
+        told, aspect = list(map(str, nearest[:3])), nearest[0].aspect if nearest else ""
+        return Compiled(compilation.place, True, jitted.made_at if is_new else None, told, aspect)
 
 
 def compile_something(jit: Callable[..., Any]) -> None:

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from grader.tracing import compat, source
-from grader.tracing.places import Place, is_jax_frame, is_user_file, outward
+from grader.tracing.places import Place, is_jax_frame, is_user_file, is_user_frame, outward
 from grader.tracing.signature import positional_names
 
 # Where JAX's helpers keep the value that they are refusing.
@@ -58,16 +58,14 @@ class Failure:
         traceback = error.__traceback__
         while traceback is not None:
             frame = traceback.tb_frame
-            if is_user_file(frame.f_code.co_filename):
+            if is_user_frame(frame):
                 self.user_frames.append(UserFrame(frame, traceback.tb_lineno, traceback.tb_lasti))
                 self.inner_frames = []
             else:
                 self.inner_frames.append(frame)
             traceback = traceback.tb_next
         if self.inner_frames and not self.user_frames:  # Caught before it reached the user's line.
-            callers = (
-                f for f in outward(self.inner_frames[0]) if is_user_file(f.f_code.co_filename)
-            )
+            callers = (f for f in outward(self.inner_frames[0]) if is_user_frame(f))
             self.user_frames = [UserFrame(f, f.f_lineno, f.f_lasti) for f in callers][:1]
 
     @property

@@ -16,7 +16,14 @@ import jax
 
 from grader.tracing import compat, lines
 from grader.tracing.findings import KINDS, Finding
-from grader.tracing.places import Place, current_place, is_jax_module, is_user_file, outward
+from grader.tracing.places import (
+    Place,
+    current_place,
+    is_jax_module,
+    is_user_file,
+    is_user_frame,
+    outward,
+)
 from grader.tracing.signature import (
     Signature,
     changes,
@@ -259,7 +266,7 @@ def _library_frames() -> list[FrameType]:
     """Those between here and the user's innermost line."""
     frames = []
     for frame in outward(sys._getframe(1)):
-        if is_user_file(frame.f_code.co_filename):
+        if is_user_frame(frame):
             break
         frames.append(frame)
     return frames

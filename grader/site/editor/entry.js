@@ -1,0 +1,62 @@
+// CodeMirror, set up for Python. `grader build` bundles this with the packages in package.json.
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+
+const blame = StateEffect.define();
+const guiltyLine = StateField.define({
+  create: () => Decoration.none,
+  update(marks, change) {
+    const wanted = change.effects.find((effect) => effect.is(blame));
+    if (!wanted) return change.docChanged ? Decoration.none : marks;
+    if (!(wanted.value >= 1 && wanted.value <= change.newDoc.lines)) return Decoration.none;
+    const mark = Decoration.line({ class: "guilty-line" });
+    return Decoration.set(mark.range(change.newDoc.line(wanted.value).from));
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+window.makeCodeMirror = (parent, { text, label, onEdit, onRun }) => {
+  const run = () => (onRun(), true);
+  const view = new EditorView({
+    parent,
+    doc: text,
+    extensions: [
+      lineNumbers(),
+      history(),
+      pythonLanguage,
+      indentUnit.of("    "),
+      indentOnInput(),
+      bracketMatching(),
+      syntaxHighlighting(classHighlighter),
+      guiltyLine,
+      keymap.of([
+        ...["Ctrl-Enter", "Mod-Enter"].map((key) => ({ key, run })),
+        indentWithTab,
+        ...defaultKeymap,
+        ...historyKeymap,
+      ]),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged && !update.transactions.some((each) => each.isUserEvent("replace"))) onEdit();
+      }),
+    ],
+  });
+  return {
+    get text() {
+      return view.state.doc.toString();
+    },
+    replace(insert) {
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert },
+        userEvent: "replace",
+        annotations: isolateHistory.of("full"),
+      });
+    },
+    blame: (line) => view.dispatch({ effects: blame.of(line) }),
+    focus: () => view.focus(),
+  };
+};

@@ -1,0 +1,61 @@
+"""The scripts that every page loads from `_static`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from grader.course.catalog import Course
+from grader.course.repository import find_repository
+from grader.files import write_atomically
+from grader.report.html import asset
+from grader.site.model_answers import model_answer_html, with_model_answers
+from grader.site.notebooks import set_up_cell
+from grader.site.npm import FetchFailed, bundled
+
+# `grader serve` answers for this file itself, which is how a page knows that it can run code.
+SERVER_SCRIPT = "course-server.js"
+SCRIPTS = ("codemirror.js", "course-data.js", SERVER_SCRIPT, "course.js")
+_HERE = Path(__file__).parent
+# Joined, not imported: a browser refuses modules to a page that was opened from disk.
+_PARTS = (
+    *("elements", "server", "editor", "answers", "download", "workbench"),
+    *("kernel", "outputs", "cells", "playground", "progress", "start"),
+)
+
+
+def assignment(name: str, value: Any) -> str:
+    return f"window.{name} = {json.dumps(value)};\n"
+
+
+def write_page_scripts(course: Course, site: Path, *, solutions: bool) -> list[str]:
+    """Returns notes for whoever is building."""
+    notes, editor = [], ""
+    try:
+        editor = bundled(_HERE / "editor")
+    except FetchFailed as reason:
+        notes.append(
+            f"The code editor could not be fetched ({reason}), so pages use a plain text area. "
+            "The next build tries again."
+        )
+    parts = ((_HERE / "scripts" / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS)
+    behaviour = '(() => {\n"use strict";\n' + "\n".join(parts) + "})();\n" + asset("trace.js")
+    data = assignment("courseData", _course_data(course, solutions))
+    texts = (editor, data, assignment("courseServer", None), behaviour)
+    for name, text in zip(SCRIPTS, texts, strict=True):
+        write_atomically(site / "_static" / name, text)
+    return notes
+
+
+def _course_data(course: Course, solutions: bool) -> dict[str, Any]:
+    shown = with_model_answers(course) if solutions else []
+    starters = {task.id: task.starter for task in course.tasks.values()}
+    return {
+        "lessons": [
+            {"page": f"{each.page}.html", "title": each.title, "exercises": each.exercises}
+            for each in course.lessons
+            if each.number or each.exercises
+        ],
+        "starters": starters,
+        "setUpCell": set_up_cell(find_repository(course.root)),
+        "modelAnswers": {task.id: model_answer_html(course, task) for task in shown},
+    }

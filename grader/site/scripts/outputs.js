@@ -1,0 +1,32 @@
+// Shows what a kernel sends.
+
+const MAX_PRINTED_CHARACTERS = 50_000;
+
+/** Empties `area`, and returns a function that adds each of a kernel's messages to it. */
+function outputInto(area) {
+  let stream = null;
+  let room = MAX_PRINTED_CHARACTERS;
+  const print = (text) => {
+    if (room < 0) return;
+    const plain = text.replace(/\x1b\[[0-9;]*[A-Za-z]/g, "");
+    stream ??= area.appendChild(element("pre", { className: "printed", tabIndex: 0 }));
+    stream.append(plain.slice(0, room));
+    if ((room -= plain.length) < 0) stream.append("\n[the rest is not shown]");
+  };
+  const show = (made) => {
+    area.append(made);
+    stream = null;
+  };
+  area.replaceChildren();
+  return (type, { text, data, traceback }) => {
+    if (type === "stream") print(text);
+    else if (type === "error") print(traceback.join("\n"));
+    else if (type === "clear_output") (area.replaceChildren(), (stream = null));
+    else if (data?.["text/html"]) show(htmlOutput(data["text/html"]));
+    else if (data?.["image/png"]) show(element("img", { src: `data:image/png;base64,${data["image/png"]}`, alt: "Output" }));
+    else if (data?.["text/plain"]) print(`${data["text/plain"]}\n`);
+  };
+}
+
+/** Code asks for HTML on purpose, through `display`. Its scripts do not run. */
+const htmlOutput = (html) => element("div", { innerHTML: html });

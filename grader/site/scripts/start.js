@@ -1,0 +1,31 @@
+// Brings the page to life. Without scripts, all of it can still be read.
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+/** A button's spoken name must hold the words that it shows, and what scrolls must take the focus. */
+function mendTheme() {
+  all(".search-button-field, .theme-switch-button").forEach((each) => each.removeAttribute("aria-label"));
+  all(".bd-article :is(.highlight pre, .pst-scrollable-table-container)").forEach((box) => {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  });
+}
+
+function startPage() {
+  document.documentElement.classList.toggle("served", Boolean(served));
+  all(".exercise").forEach((exercise) => new Workbench(exercise));
+  startProgress();
+  mendTheme();
+  if (!served) return;
+
+  // The cookie has taken over, and an address gets bookmarked and shared.
+  if (location.search.startsWith("?token=")) history.replaceState(null, "", location.pathname + location.hash);
+  const python = new Python();
+  all("article .cell:has(.cell_input), .question").forEach((cell) => new LiveCell(cell, python));
+  all(".playground").forEach((root) => startPlayground(root, python));
+  all(".run-it[data-page]").forEach((bar) => {
+    bar.prepend(element("a", { href: new URL(`lab/${bar.dataset.page}`, siteRoot), target: "_blank" }, "Open in JupyterLab"));
+  });
+  workspace.watch();
+}
+
+addEventListener("DOMContentLoaded", startPage);

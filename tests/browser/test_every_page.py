@@ -1,0 +1,60 @@
+"""No page logs an error, overflows a phone or has a serious accessibility fault."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.site.npm import bundled
+from tests.browser.pages import LESSON, WRONG, Exercise
+
+expect = pytest.importorskip("playwright.sync_api").expect
+PHONE = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"}
+DESK = {"viewport": {"width": 1400, "height": 900}, "color_scheme": "light"}
+_AUDIT = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+
+
+@pytest.fixture(scope="module")
+def faults():
+    axe = bundled(Path(__file__).parent / "axe")
+
+    def faults(page):
+        page.evaluate(f"() => {{ {axe} }}")
+        too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+        return [f"{page.url}: {fault}" for fault in page.evaluate(_AUDIT) + ["too wide"] * too_wide]
+
+    return faults
+
+
+def test_every_served_page(learn, served, site, faults):
+    """Pages take turns at the two looks, which share their styles, to halve the time."""
+    tabs, found = [learn("book/index.html", **look) for look in (PHONE, DESK)], []
+    paths = [site / "search.html", *sorted(site.glob("book/**/*.html"))]
+    for number, path in enumerate(paths):
+        tab = tabs[number % 2]
+        with tab.expect_response("**/api/state*"):
+            tab.goto(f"{served.origin}/course/{path.relative_to(site).as_posix()}")
+        found += faults(tab)
+    assert len(paths) > 50
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("look", [PHONE, DESK], ids=["dark phone", "light desk"])
+def test_the_static_site(visit, faults, look):
+    pages = ("book/index.html", "book/map.html", "book/playground.html", LESSON)
+    assert [fault for path in pages for fault in faults(visit(path, **look))] == []
+
+
+@pytest.mark.parametrize("look", [PHONE, DESK], ids=["dark phone", "light desk"])
+def test_an_exercise_with_everything_open(learn, faults, look):
+    exercise = Exercise(page := learn(LESSON, **look))
+    exercise.write(WRONG)
+    for label in ("Hint", "Model answer", "Show it", "Check"):
+        exercise.press(label)
+    expect(exercise.result).to_contain_text("not yet")
+    page.locator(".question .wrong").first.check()
+    assert faults(page) == []

@@ -1,0 +1,197 @@
+"""A learner's sitting in the served pages."""
+
+import json
+import shutil
+import signal
+
+import pytest
+
+from tests.browser.pages import ENDLESS, LESSON, RIGHT, ROOT, SUM, WRONG, Exercise
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+@pytest.fixture(autouse=True)
+def file(served, course):
+    """The answer's file, in a workspace with no history."""
+    for folder in ("progress", "backups"):
+        shutil.rmtree(served.work / ".grader" / folder, ignore_errors=True)
+    (path := served.work / f"{SUM}.py").write_text(course.task(SUM).starter)
+    return path
+
+
+def backups(served):
+    return {path.read_text() for path in served.work.glob(".grader/backups/*.py")}
+
+
+def test_a_wrong_answer_is_told_check_by_check_with_its_line_marked(learn, file):
+    exercise = Exercise(learn(LESSON))
+    exercise.write(WRONG)
+    exercise.editor.press("Control+Enter")
+    expect(exercise.result).to_contain_text("compiled again")
+    assert exercise.result.locator(".gr-failed-check").count() == 1
+    assert exercise.result.locator(".gr-passed-check").count() >= 3
+    expect(exercise.root.locator(".guilty-line")).to_contain_text("jax.jit(lambda u")
+    assert file.read_text() == WRONG
+
+
+def test_a_pass_shows_everywhere_and_outlives_a_reload_and_a_killed_server(learn, served, trouble):
+    exercise = Exercise(page := learn(LESSON))
+    exercise.write(RIGHT)
+    exercise.press("Check")
+    expect(exercise.result).to_contain_text("passed, 10 of 10")
+    exercise.press("Compare with the model answer")
+    expect(exercise.root.locator(".model-answer")).to_contain_text("The jit is made once")
+    mark = page.locator(".bd-sidenav a.current .progress-mark")
+    expect(mark).to_have_text("1/2")
+    page.reload()
+    expect(mark).to_have_text("1/2")
+
+    served.stop(signal.SIGKILL)
+    exercise.write(f"{RIGHT}# typed while the server was down\n")
+    expect(exercise.status).to_contain_text("The server is not running")
+    served.start(served.port)
+    expect(exercise.status).to_contain_text("Saved to")
+    trouble[:] = [entry for entry in trouble if "net::ERR_" not in entry]
+    assert "while the server was down" in (served.work / f"{SUM}.py").read_text()
+
+    page = learn("book/map.html")
+    expect(page.locator(f"[data-progress-of={SUM}]")).to_contain_text("✓ passed")
+    listed = json.loads(served.grader("list", "--json").stdout)["exercises"]
+    assert [row["id"] for row in listed if row["status"] == "passed"] == [SUM]
+    expect(page.locator(".course-total")).to_contain_text(f"passed 1 of {len(listed)}")
+    page.get_by_role("link", name="Continue where you left off").click()
+    page.wait_for_url(f"**/{LESSON}#jit_tree_total")
+
+
+def test_typing_that_never_reached_the_server_outlives_a_reload(learn, file, trouble):
+    exercise = Exercise(page := learn(LESSON))
+    page.route("**/save", lambda route: route.abort())
+    exercise.write(RIGHT)
+    expect(exercise.status).to_contain_text("Not saved yet")
+    page.reload()
+    expect(exercise.editor).to_contain_text("return v.sum()")
+    assert file.read_text() != RIGHT
+    page.unroute("**/save")
+    expect(exercise.status).to_contain_text("Saved to")
+    assert file.read_text() == RIGHT
+    trouble[:] = [entry for entry in trouble if "net::ERR_" not in entry]
+
+
+def test_an_endless_loop_times_out_or_is_stopped_and_the_next_check_works(learn):
+    exercise = Exercise(learn(LESSON))
+    exercise.write(ENDLESS)
+    exercise.press("Check")
+    expect(exercise.result).to_contain_text("ran out of time")
+    expect(exercise.root.locator(".guilty-line")).to_contain_text("while True")
+    exercise.press("Check")
+    exercise.press("Stop")
+    expect(exercise.result).to_contain_text("Stopped")
+    exercise.write(RIGHT)
+    exercise.press("Check")
+    expect(exercise.result).to_contain_text("passed")
+
+
+def test_an_edit_elsewhere_appears_in_an_untouched_editor(learn, file):
+    exercise = Exercise(page := learn(LESSON))
+    expect(exercise.status).to_contain_text("This is")
+    file.write_bytes("# caf\xe9\r\n".encode("cp1252"))
+    expect(exercise.editor).to_have_text("# café")
+    Exercise(learn(LESSON, context=page.context)).write("# from another tab")
+    expect(exercise.editor).to_have_text("# from another tab")
+
+
+@pytest.mark.parametrize(
+    ("choice", "kept", "other"),
+    [("Keep this version", RIGHT, WRONG), ("Use the file's version", WRONG, RIGHT)],
+    ids=["mine", "theirs"],
+)
+def test_a_conflicting_edit_is_never_overwritten(learn, served, file, choice, kept, other):
+    exercise = Exercise(page := learn(LESSON))
+    page.route("**/save", lambda route: (file.write_text(WRONG), route.continue_()), times=1)
+    exercise.write(RIGHT)
+    expect(exercise.notice).to_contain_text("was changed elsewhere")
+    exercise.press("Check")
+    expect(exercise.result).to_contain_text("Choose a version first")
+    assert file.read_text() == WRONG
+    exercise.press(choice)
+    expect(exercise.notice).to_contain_text("The other version is kept")
+    expect(exercise.editor).to_contain_text(kept.splitlines()[-1].strip())
+    assert file.read_text() == kept
+    assert other in backups(served)
+
+
+def test_reset_keeps_a_backup_and_can_be_undone(learn, served, file, course):
+    exercise = Exercise(learn(LESSON))
+    exercise.write(WRONG)
+    exercise.press("Reset")
+    expect(exercise.notice).to_contain_text("Your work is kept in")
+    assert (file.read_text(), backups(served)) == (course.task(SUM).starter, {WRONG})
+    exercise.press("Bring it back")
+    expect(exercise.status).to_contain_text("Saved to")
+    assert file.read_text() == WRONG
+
+
+def test_hints_come_one_at_a_time_and_the_terminal_keeps_the_same_count(learn, served):
+    exercise = Exercise(learn(LESSON))
+    hints = exercise.root.locator(".hint:visible")
+    exercise.press("Hint")
+    expect(hints).to_have_count(1)
+    assert "Hint 2 of" in served.grader("hint", SUM).stdout
+    expect(hints).to_have_count(2)
+
+
+def test_before_a_pass_the_model_answer_takes_a_deliberate_request(learn):
+    exercise = Exercise(learn(LESSON))
+    exercise.press("Model answer")
+    expect(exercise.notice).to_contain_text("anyway?")
+    expect(exercise.root.locator(".model-answer")).to_be_empty()
+    exercise.press("Show it")
+    expect(exercise.root.locator(".model-answer")).to_contain_text("jax.jit(jnp.sum)")
+
+
+def test_show_trace_steps_through_the_answer_and_marks_a_failing_line(learn):
+    exercise = Exercise(learn(LESSON))
+    exercise.write(RIGHT)
+    exercise.press("Show trace")
+    expect(exercise.result.locator(".gr-program")).to_contain_text("reduce_sum")
+    exercise.result.get_by_role("slider").press("Home")
+    expect(exercise.result.locator("output")).to_contain_text("1 of")
+    exercise.write(RIGHT.replace("v.sum()", "v[v > 0].sum()"))
+    exercise.press("Show trace")
+    expect(exercise.result).to_contain_text("boolean-mask")
+    expect(exercise.root.locator(".guilty-line")).to_contain_text("v[v > 0]")
+
+
+@pytest.mark.parametrize("action", ["Check", "Show trace"])
+def test_markup_from_an_answer_stays_text(learn, action):
+    markup = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+    exercise = Exercise(page := learn(LESSON))
+    body = f'    text = "{markup}"\n    print(text)\n    raise ValueError(text)\n'
+    exercise.write(f"def {SUM}(v):\n{body}")
+    exercise.press(action)
+    expect(exercise.result).to_contain_text(markup)
+    assert exercise.result.locator("img").count() == 0
+    assert page.evaluate("window.ran") is None
+
+
+def test_the_editor_indents_and_the_keyboard_can_leave_it(learn, file):
+    exercise = Exercise(page := learn(LESSON))
+    exercise.write("def f(x):")
+    page.keyboard.type("\nreturn x")
+    expect(exercise.editor.locator(".tok-keyword")).to_have_text(["def", "return"])
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(exercise.root.get_by_role("button", name="Check")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(exercise.result).to_contain_text(SUM)
+    assert file.read_text() == "def f(x):\n    return x"
+
+
+def test_the_front_page_shows_a_real_verdict(grade):
+    from grader.report.result_text import headline
+
+    result, page = grade(WRONG, SUM), (ROOT / "book" / "index.md").read_text(encoding="utf-8")
+    for words in (headline(result), *(check.label for check in result.checks)):
+        assert words in page
+    assert result.first_failure.problem.message in " ".join(page.split())

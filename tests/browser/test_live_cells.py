@@ -1,0 +1,84 @@
+"""Examples and the playground, on a real kernel."""
+
+import pytest
+
+from tests.browser.pages import LESSON, write_in
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+class Cell:
+    def __init__(self, page, index):
+        self.root = page.locator("article .cell:has(.cell_input)").nth(index)
+        self.output = self.root.locator(".live-output")
+        self.status = self.root.get_by_role("status").first
+
+    def press(self, label):
+        self.root.get_by_role("button", name=label, exact=True).click()
+
+    def run(self, code):
+        if not self.root.locator(".cm-content").count():
+            self.press("Edit")
+        write_in(self.root.locator(".cm-content"), code)
+        self.root.page.keyboard.press("Control+Enter")
+
+
+def test_a_cell_runs_after_those_before_it_and_survives_interrupt_restart_and_crash(learn):
+    cell = Cell(page := learn(LESSON), 3)
+    cell.run("kept = 7\nprint('<b>hi</b>')\nforward(params, x)")
+    expect(cell.status).to_have_text("Done.")
+    expect(cell.output).to_contain_text("<b>hi</b>")
+    expect(cell.output).to_contain_text("5.5, 10.5")
+
+    cell.run("print('looping', flush=True)\nwhile True: pass")
+    expect(cell.output).to_contain_text("looping")
+    cell.press("Interrupt")
+    expect(cell.status).to_have_text("Interrupted.")
+    cell.run("kept * 6")
+    expect(cell.output).to_have_text("42")
+
+    cell.press("Restart")
+    cell.run("print('kept' in dir(), 'forward' in dir())")
+    expect(cell.output).to_have_text("False True")
+    expect(cell.status).to_have_text("Done.")
+
+    cell.run("import os; os._exit(1)")
+    expect(cell.status).to_contain_text("Python crashed")
+    cell.run("jax.jit(lambda v: v[v > 0])(x)")
+    expect(cell.output).to_contain_text("boolean-mask")
+    assert "site-packages" not in cell.output.inner_text()
+    page.reload()
+    expect(cell.root.locator(".cm-content")).to_contain_text("v[v > 0]")
+
+
+def test_the_last_example_runs_past_those_that_are_meant_to_fail(learn):
+    page = learn("book/shapes/boolean-masks.html")
+    assert page.locator(".fails").count() > 0
+    (last := Cell(page, -1)).press("Run")
+    expect(last.status).to_have_text("Done.")
+    (first := Cell(page, 0)).run("import jax\nimport jax.numpy as jnp\njnp.nonesuch")
+    expect(first.status).to_have_text("Done.")
+    last.press("Run")
+    expect(last.status).to_contain_text("Example 1, above, failed")
+    expect(first.output).to_contain_text("AttributeError")
+
+
+def test_the_playground_shows_and_explains(learn):
+    page = learn("book/playground.html")
+    code, calls = page.locator(".playground .cm-content").all()
+    output = page.locator(".playground .live-output")
+    page.get_by_role("button", name="Show and explain").click()
+    expect(output.locator(".gr-trace")).to_contain_text("traced-shape")
+    expect(page.locator(".playground").get_by_role("status").first).to_have_text("Done.")
+    write_in(code, "import jax\ndef f(x):\n    return jax.jit(lambda v: v * 2)(x)  # 🙂")
+    write_in(calls, "\n".join(["f(1.0)"] * 6))
+    page.keyboard.press("Control+Enter")
+    expect(output.locator(".gr-note")).to_contain_text("retrace")
+    expect(output.locator(".gr-program")).to_contain_text("mul")
+
+
+def test_a_lesson_opens_in_jupyterlab(learn):
+    page = learn(LESSON)
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Open in JupyterLab").click()
+    expect(opened.value.locator(".jp-Notebook")).to_contain_text("jit with pytree input")

@@ -1,0 +1,117 @@
+"""The book as it is published: files alone, under a sub-path."""
+
+import json
+import re
+import subprocess
+import sys
+from html import unescape
+from urllib.parse import urlsplit
+
+import nbformat
+import pytest
+
+from tests.browser.pages import LESSON, RIGHT, ROOT, SUM, WRONG, Exercise
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def test_the_front_page_leads_to_lesson_1_and_later_back_to_it(visit):
+    page = visit("book/index.html")
+    assert page.get_by_role("link", name="Continue").count() == 0
+    page.get_by_role("link", name="Start lesson 1").click()
+    expect(page.locator("article h1")).to_contain_text("1.")
+    page = visit("book/map.html", context=page.context)
+    expect(page.get_by_role("link", name="Continue")).to_contain_text("Trace, compile, run")
+
+
+def test_search_finds_a_lesson(visit):
+    page = visit("search.html?q=bucketing")
+    expect(page.locator("#search-results")).to_contain_text("Ragged data")
+
+
+def test_a_question_gives_its_verdict_and_reason_once_answered(visit):
+    question = visit(LESSON).locator(".question").first
+    assert not question.locator(".feedback").is_visible()
+    question.locator(".wrong").first.check()
+    assert "Not quite" in question.locator(".feedback").inner_text()
+    question.locator(".right").press("Space")
+    assert question.locator(".feedback").inner_text().startswith("✓ Right.")
+
+
+def test_the_stepper_works_by_keyboard_and_its_jaxpr_grows(visit):
+    trace = visit(LESSON).locator(".gr-trace:has(input)").first
+    rows = trace.locator(".gr-program .gr-row:visible")
+    whole, slider = rows.count(), trace.get_by_role("slider")
+    slider.press("Home")
+    assert (rows.count(), trace.locator("output").inner_text()[:4]) == (1, "1 of")
+    trace.get_by_role("button", name="Next").press("Enter")
+    assert trace.locator("output").inner_text().startswith("2 of")
+    slider.press("End")
+    assert rows.count() == whole > 1
+
+
+def test_without_scripts_a_trace_and_an_exercise_are_still_readable(visit):
+    page = visit(LESSON, java_script_enabled=False)
+    trace = page.locator(".gr-trace:has(input)").first
+    assert not trace.locator(".gr-controls").is_visible()
+    assert "traced" in trace.locator(".gr-now").inner_text()
+    assert " = " in trace.locator(".gr-program").inner_text()
+    assert f"def {SUM}" in Exercise(page).root.locator(".starter").inner_text()
+
+
+def test_it_says_once_that_it_cannot_run_code_and_offers_no_button_that_would(visit):
+    page = visit(LESSON)
+    expect(page.locator(".needs-python:visible")).to_have_count(1)
+    labels = set(page.locator("article .buttons button:visible").all_inner_texts())
+    assert labels == {"Download my answers", "Hint", "Reset"}
+
+
+def test_drafts_outlive_a_reload_and_a_reset_and_download_as_a_gradable_file(visit, tmp_path):
+    exercise = Exercise(page := visit(LESSON))
+    exercise.write(RIGHT)
+    exercise.press("Reset")
+    page.reload()
+    exercise.press("Bring it back")
+    page.reload()
+    expect(exercise.editor).to_contain_text("return v.sum()")
+
+    other = Exercise(visit("book/shapes/slices.html", context=page.context), "window_at")
+    other.write((ROOT / "solutions/window_at/solution.py").read_text())
+    with other.page.expect_download() as download:
+        other.press("Download my answers")
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    nbformat.validate(nbformat.read(file, 4))
+    command = [sys.executable, "-m", "grader", "check", file.name, "--json"]
+    checked = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert [each["id"] for each in json.loads(checked.stdout)["exercises"]] == [SUM, "window_at"]
+
+
+def test_without_codemirror_a_text_area_keeps_the_draft(visit):
+    exercise = Exercise(page := visit(LESSON))
+    page.route("**/codemirror.js*", lambda route: route.fulfill(body=""))
+    page.reload()
+    exercise.write(WRONG)
+    page.reload()
+    expect(exercise.root.locator("textarea")).to_have_value(WRONG)
+
+
+def test_every_local_link_leads_somewhere(site):
+    texts = {page: page.read_text(encoding="utf-8") for page in site.glob("book/**/*.html")}
+    for page, text in texts.items():
+        for link in set(re.findall(r'(?:href|src)="([^"]+)"', text)):
+            address = urlsplit(unescape(link))
+            assert address.scheme != "file", (page, link)
+            if not address.scheme:
+                target = (page.parent / address.path).resolve() if address.path else page
+                assert target.exists(), (page, link)
+                assert not address.fragment or f'id="{address.fragment}"' in texts[target], link
+    assert len(texts) > 50
+
+
+def test_the_site_holds_no_solution_spec_claim_or_path_of_the_build_machine(site):
+    files = [path for path in site.rglob("*") if path.suffix in (".html", ".ipynb", ".js", ".md")]
+    everything = "".join(path.read_text(encoding="utf-8") for path in files)
+    for secret in ("check_key", "# fails:", "grader.spec", str(ROOT), "ipykernel_"):
+        assert secret not in everything
+    for model in ROOT.glob("solutions/*/solution.py"):
+        assert model.read_text(encoding="utf-8").split("\n")[0].strip('"') not in everything
