@@ -14,7 +14,7 @@ lab: .venv/installed
 # The build runs every lesson, so pytest need not. The browser tests then read what it built.
 test: .venv/installed
 	$(BIN)/grader build
-	$(BIN)/python -m pytest -q -n auto -m "not lessons"
+	$(BIN)/python -m pytest -q -n auto --dist loadfile -m "not lessons"
 	$(BIN)/grader verify --seeds $(SEEDS)
 	$(BIN)/python tests/book/run_nbval.py
 
@@ -26,7 +26,10 @@ lint: .venv/installed
 bench: .venv/installed
 	$(BIN)/python benchmarks/check_speed.py
 	$(BIN)/python benchmarks/observe_overhead.py
+	$(BIN)/python benchmarks/show_speed.py
 	$(BIN)/python benchmarks/build_speed.py
+	$(BIN)/python benchmarks/page_speed.py
+	$(BIN)/python benchmarks/class_speed.py
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -130,7 +130,7 @@ class Judge:
         result = Result(task, answer.origin, "failed", _checks(exercise, hidden), [*answer.notes])
         if not answer.attempted:
             result.status = "not_attempted"
-            unchanged = f"{answer.origin} still holds the starter."
+            unchanged = f"The starter is unchanged in {answer.origin}."
             result.notes.append(answer.problem.message if answer.problem else unchanged)
         elif answer.problem:
             _fail_to_load(result, answer.problem)

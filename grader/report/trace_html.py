@@ -127,9 +127,8 @@ def _program(number: int, step: Step) -> Iterator[str]:
 
 def _card(picture: TracePicture, step: Step, changed: Collection[Name]) -> str:
     note = f"{count(step.folded, 'more line')} run, folded" if step.folded else step.note
-    where = f" in {picture.listings[step.listing].title}" * (
-        len(picture.listings) > 1 and "line" in note
-    )
+    is_ambiguous = len(picture.listings) > 1 and "line" in note
+    where = f" in {picture.listings[step.listing].title}" if is_ambiguous else ""
     added = sum(line.is_equation for line in step.program)
     recorded = f": {count(added, 'equation')} recorded" if added else ""
     return (

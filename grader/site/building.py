@@ -17,7 +17,7 @@ from grader.site.blocks import parse_lesson
 from grader.site.folders import build_folder
 from grader.site.model_answers import with_model_answers
 from grader.site.notebooks import has_blocks
-from grader.site.page_scripts import write_page_scripts
+from grader.site.page_assets import write_page_assets
 
 _NEEDED = ("jupyter_book", "jupyter_server", "jupyterlab", "filelock", "platformdirs")
 
@@ -51,7 +51,7 @@ def build_site(
         _run_sphinx(course, site)
         if out and out.resolve() != site:
             site = shutil.copytree(site, out, dirs_exist_ok=True)
-        for note in write_page_scripts(course, site, solutions=solutions):
+        for note in write_page_assets(course, site, solutions=solutions):
             say(note)
     return site
 
@@ -72,7 +72,8 @@ def _run_sphinx(course: Course, site: Path) -> None:
             quiet=True,
             warningiserror=True,
             keep_going=True,
-            jobs=min(os.cpu_count() or 1, 4) if sys.platform == "linux" else 1,
+            # More than the cores, since each spends a while waiting for its kernel.
+            jobs=min(2 * (os.cpu_count() or 1), 6) if sys.platform == "linux" else 1,
         )
     if isinstance(status, KeyboardInterrupt):
         raise status
@@ -97,7 +98,8 @@ def _plain_kernels(folder: Path) -> Iterator[None]:
     settings = {"IPKernelApp": {"log_level": "ERROR"}, "HistoryManager": {"enabled": False}}
     write_atomically(folder / "profile_default/ipython_kernel_config.json", json.dumps(settings))
     before = os.environ.copy()
-    os.environ["IPYTHONDIR"] = str(folder)
+    # XLA would log the failures that lessons cause on purpose.
+    os.environ |= {"IPYTHONDIR": str(folder), "TF_CPP_MIN_LOG_LEVEL": "3"}
     try:
         yield
     finally:

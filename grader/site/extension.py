@@ -13,7 +13,7 @@ from grader.course.repository import Repository, find_repository
 from grader.files import write_atomically
 from grader.site.blocks import ExerciseBlock, parse_lesson
 from grader.site.notebooks import course_notebooks, has_blocks
-from grader.site.page_scripts import SCRIPTS
+from grader.site.page_assets import SCRIPTS, STYLES
 from grader.site.pages import page_source
 from grader.site.panels import PANELS
 from grader.words import count
@@ -30,7 +30,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", _hide_magic)
     app.connect("html-page-context", _drop_unused_scripts, priority=900)
     app.connect("build-finished", _write_notebooks)
-    for name in ("course.css", "workbench.css"):
+    for name in STYLES:
         app.add_css_file(name, priority=900)
     for name in SCRIPTS:
         app.add_js_file(name, loading_method="defer")
@@ -38,7 +38,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 
 def _configure(app: Sphinx, config: Any) -> None:
-    config.html_static_path.append(str(Path(__file__).parent / "static"))
     config.html_copy_source = False  # A page's source holds its claims and its keys.
     # The theme's own buttons are unused, and it refuses a repository on an unknown host.
     unused = {"use_download_button": False, "launch_buttons": {}, "repository_url": ""}

@@ -7,8 +7,9 @@ that is thrown away afterwards.
 
 import functools
 import sys
+import traceback
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,6 +24,7 @@ from grader.tracing.signature import Signature, named_arguments, signature_of, s
 OWN_JIT_SCOPE = "own_jit"
 # And these would have, had jit not been switched off.
 DISABLED_SCOPE = "disable_jit"
+_DISPATCH = "JitRecorder.dispatch"
 
 
 @dataclass
@@ -111,6 +113,11 @@ class JitRecorder:
             self.recording.compilations.append(Compilation(place, None, None))
 
 
+def call_that_raised(error: BaseException) -> JitCall | None:
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    return next((f.f_locals["call"] for f in frames if f.f_code.co_qualname == _DISPATCH), None)
+
+
 def _is_jax(module: str | None) -> bool:
     return (module or "").partition(".")[0] in ("jax", "jaxlib")
 
@@ -149,14 +156,13 @@ class RecordedJit:
     def lower(self, /, *args: Any, **kwargs: Any) -> "_Stage":
         return self.trace(*args, **kwargs).lower()
 
+    def static(self, positional: int) -> Collection[str]:
+        numbers, names = (self._options.get(f"static_arg{each}") for each in ("nums", "names"))
+        return static_names(self.function, positional, numbers, names)
+
     def signature(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Signature:
-        static = static_names(
-            self.function,
-            len(args),
-            self._options.get("static_argnums"),
-            self._options.get("static_argnames"),
-        )
-        return signature_of(named_arguments(self.function, args, kwargs), static, kwargs)
+        arguments = named_arguments(self.function, args, kwargs)
+        return signature_of(arguments, self.static(len(args)), kwargs)
 
     def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> JitCall:
         return JitCall(

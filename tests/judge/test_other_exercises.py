@@ -45,6 +45,11 @@ RIGHT = {
 }  # fmt: skip
 
 WRONG = {
+    "an array as the entry's static argument": ("window_at", "examples", "`start`", """
+        @functools.partial(jax.jit, static_argnames=("start", "width"))  # <-
+        def window_at(x, start, *, width):
+            return x[start : start + width]
+    """),
     "a traced slice outside": ("window_at", "runs_under_jit", "outside your jitted", """
         _same = jax.jit(lambda x: x)
         def window_at(x, start, *, width):

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 
 from grader.judge.exercise import load_exercise
 from grader.judge.trial import hidden_cases

@@ -216,3 +216,12 @@ def test_under_python_dash_c_generated_code_is_not_stepped_into(monkeypatch):
     exec(program, namespace := {"__name__": "__main__"})
     picture = record_trace(namespace["louder"], (1.0,), {})
     assert (len(picture.listings), picture.equations) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "function", [jnp.sum, jax.jit(jnp.sum), jax.grad(jnp.sum), jax.vmap(jnp.sin), abs]
+)
+def test_a_function_with_no_line_of_the_users_is_still_shown(function):
+    shown = grader.show(function, jnp.ones(3))
+    assert "JAX&#x27;s own code ran" in shown._repr_html_()
+    assert " = " in repr(shown)

@@ -1,8 +1,14 @@
 """Describe an exception from an answer, without the frames of JAX or the grader."""
 
+import contextlib
+
 from grader.runner.messages import Raised
+from grader.tracing.errors.arguments import refusal
 from grader.tracing.errors.diagnose import diagnose
+from grader.tracing.findings import Finding
+from grader.tracing.jit_recorder import call_that_raised
 from grader.tracing.places import COURSE_CODE, Place, first_user_place, traceback_places
+from grader.tracing.signature import named_arguments
 from grader.words import shorten
 
 
@@ -13,9 +19,19 @@ def describe(error: BaseException) -> Raised:
         place = Place(error.filename, error.lineno)
     in_course_code = place is None and bool(places) and places[0].file.startswith(COURSE_CODE)
     blame_course = in_course_code and isinstance(error, (NameError, ImportError))
-    return Raised(
-        type(error).__name__, _first_paragraph(error), place, blame_course, diagnose(error)
-    )
+    finding = diagnose(error) or (None if place else _refused_arguments(error))
+    return Raised(type(error).__name__, _first_paragraph(error), place, blame_course, finding)
+
+
+def _refused_arguments(error: BaseException) -> Finding | None:
+    """When the answer is itself the jitted function, none of its lines is in the traceback."""
+    call = call_that_raised(error)
+    if not (call and call.jitted.made_at and isinstance(error, (TypeError, ValueError))):
+        return None
+    with contextlib.suppress(Exception):  # A diagnosis must never replace the error.
+        arguments = named_arguments(call.jitted.function, call.args, call.kwargs)
+        return refusal(arguments, call.jitted.static(len(call.args)), call.jitted.made_at)
+    return None
 
 
 def _first_paragraph(error: BaseException) -> str:

@@ -14,7 +14,9 @@ from grader.tracing.stepping.record import record_trace
 _MOST_PICTURES = 3
 
 
-def picture_call(recorder: JitRecorder, entry: Callable[..., Any], call: Call) -> Pictured:
+def picture_call(
+    recorder: JitRecorder, entry: Callable[..., Any], call: Call, *, is_driven: bool
+) -> Pictured:
     pictures: dict[int, TracePicture] = {}
 
     def intercept(jit_call: JitCall) -> Any:
@@ -35,7 +37,7 @@ def picture_call(recorder: JitRecorder, entry: Callable[..., Any], call: Call) -
         except BaseException as error:
             raised = failures.describe(error)
     found = list(pictures.values())
-    if not (recording.calls or raised or call.host):
+    if not (recording.calls or raised or call.host or is_driven):
         with contextlib.suppress(Exception):
             found = [_as_jit_would_trace(entry, call)]
     return Pictured(found, recording.calls > 0, raised)

@@ -145,7 +145,8 @@ class Probes:
     def picture(self, call: Call) -> Pictured:
         from grader.runner.child.picturing import picture_call  # Grading never needs the stepper.
 
-        return picture_call(self._recorder, self._entry("call"), call)
+        is_driven = hasattr(self._driver, "call")
+        return picture_call(self._recorder, self._entry("call"), call, is_driven=is_driven)
 
     def forget_compilations(self) -> None:
         jax.clear_caches()

@@ -1,5 +1,5 @@
 // Small helpers. The files in this folder are joined into one script, in the order that
-// page_scripts.py lists, so each can use what the earlier ones define.
+// page_assets.py lists, so each can use what the earlier ones define.
 
 const siteRoot = new URL("..", document.currentScript.src);
 const course = window.courseData;

@@ -77,7 +77,9 @@ class Desk:
     def trace(self, task: Task) -> Reply:
         answer = self._answer(task, starter_counts=True)
         seen = self._judge.picture(answer, task)
-        return {"html": answer_trace_html(seen), "line": _line(answer, seen.problem)}
+        found = (picture.finding for picture in seen.pictures)
+        lines = (each.line for each in found if each and each.file == answer.origin)
+        return {"html": answer_trace_html(seen), "line": next(lines, _line(answer, seen.problem))}
 
     def notebook(self, page: str) -> str:
         """Its path in the workspace, where it is written if it is missing."""

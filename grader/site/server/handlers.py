@@ -11,7 +11,7 @@ from tornado import web
 
 from grader.errors import Cancelled, GraderError
 from grader.report.links import SERVED_SITE
-from grader.site.page_scripts import SERVER_SCRIPT, assignment
+from grader.site.page_assets import SERVER_SCRIPT, assignment
 from grader.site.server.desk import Desk
 from grader.site.server.turns import Turns
 from grader.submission.bundle import SIZE_LIMITS
@@ -49,7 +49,7 @@ class _Site(_Private, web.StaticFileHandler):
         await super().get(path, include_body)
 
     @web.authenticated
-    def head(self, path: str) -> Any:
+    def head(self, path: str) -> Any:  # type: ignore[override]
         return self.get(path, include_body=False)
 
     def validate_absolute_path(self, root: str, absolute_path: str) -> str | None:

@@ -1,4 +1,7 @@
-"""The scripts that every page loads from `_static`."""
+"""The scripts and styles that every page loads from `_static`.
+
+They are written by every build. Sphinx would copy them only if a page had changed.
+"""
 
 import json
 from pathlib import Path
@@ -15,6 +18,7 @@ from grader.site.npm import FetchFailed, bundled
 # `grader serve` answers for this file itself, which is how a page knows that it can run code.
 SERVER_SCRIPT = "course-server.js"
 SCRIPTS = ("codemirror.js", "course-data.js", SERVER_SCRIPT, "course.js")
+STYLES = ("course.css", "workbench.css")
 _HERE = Path(__file__).parent
 # Joined, not imported: a browser refuses modules to a page that was opened from disk.
 _PARTS = (
@@ -27,7 +31,7 @@ def assignment(name: str, value: Any) -> str:
     return f"window.{name} = {json.dumps(value)};\n"
 
 
-def write_page_scripts(course: Course, site: Path, *, solutions: bool) -> list[str]:
+def write_page_assets(course: Course, site: Path, *, solutions: bool) -> list[str]:
     """Returns notes for whoever is building."""
     notes, editor = [], ""
     try:
@@ -43,6 +47,8 @@ def write_page_scripts(course: Course, site: Path, *, solutions: bool) -> list[s
     texts = (editor, data, assignment("courseServer", None), behaviour)
     for name, text in zip(SCRIPTS, texts, strict=True):
         write_atomically(site / "_static" / name, text)
+    for name in STYLES:
+        write_atomically(site / "_static" / name, (_HERE / "styles" / name).read_bytes())
     return notes
 
 
