@@ -14,7 +14,7 @@ lab: .venv/installed
 # The build runs every lesson, so pytest need not. The browser tests then read what it built.
 test: .venv/installed
 	$(BIN)/grader build
-	$(BIN)/python -m pytest -q -n auto --dist loadfile -m "not lessons"
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not lessons"
 	$(BIN)/grader verify --seeds $(SEEDS)
 	$(BIN)/python tests/book/run_nbval.py
 

@@ -1,5 +1,6 @@
 """Fixtures for the whole suite: one warm runner, the course, and a way to grade source text."""
 
+import signal
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ from grader.submission.bundle import bundle_of, text_file
 from grader.submission.finder import AnswerFinder
 
 ROOT = Path(__file__).parents[1]
+# A shell ignores SIGINT in its background jobs, and commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

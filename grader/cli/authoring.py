@@ -23,6 +23,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--seeds", type=click.IntRange(1), default=3, metavar="N", help="Seeds to try (default 3)."
 )
 @click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="The first of them (default 0)."
+)
+@click.option(
     "--draws",
     type=click.IntRange(1),
     default=300,
@@ -37,6 +40,7 @@ def verify(
     assignment: Path | None,
     exercises: tuple[str, ...],
     seeds: int,
+    seed: int,
     draws: int,
     backend: str,
     timeout: float,
@@ -62,7 +66,8 @@ def verify(
     if loose := [] if exercises or assignment else list(course_faults(course)):
         _show_faults(terminal, "the course", loose)
     jobs = min(usable_cores(), 8)
-    for task, faults in verify_all(course, chosen, range(seeds), draws, backend, timeout, jobs):
+    tried = range(seed, seed + seeds)
+    for task, faults in verify_all(course, chosen, tried, draws, backend, timeout, jobs):
         has_model = (solutions / task.id / "solution.py").exists()
         if not faults and not has_model and is_inherited(course.root, task):
             trusted += 1

@@ -177,3 +177,10 @@ def test_the_command_reports_and_sets_its_status(changed, status, summary, tmp_p
     outcome = CliRunner().invoke(grader, ["verify", *options], standalone_mode=False)
     assert outcome.return_value == status
     assert f"{summary} exercise verified" in outcome.output
+
+
+def test_the_command_starts_from_the_seed_that_it_is_given(tmp_path):
+    tiny_course(tmp_path, {"starter.py": "import jax\ndouble = jax.jit(lambda x: x * 2)\n"})
+    options = ["--course", str(tmp_path), "--seeds", "1", "--seed", "41", "--draws", "5"]
+    outcome = CliRunner().invoke(grader, ["verify", *options], standalone_mode=False)
+    assert "with seed 41 it passes" in " ".join(outcome.output.split())

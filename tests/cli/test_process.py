@@ -70,9 +70,7 @@ def test_stopping_the_grader_leaves_nothing_behind(options, tmp_path, launcher, 
         "import time\ndef window_at(x, start, width):\n"
         f"    open({str(started)!r}, 'w').close()\n    time.sleep(600)\n"
     )
-    # A shell ignores SIGINT in its background jobs, and they would pass that on.
     program = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from grader.runner import launchers, runner\n"
         f"runner.default_launcher = launchers.{launcher}\n"
         "from grader.cli.main import main; main()"

@@ -28,5 +28,5 @@ function outputInto(area) {
   };
 }
 
-/** Code asks for HTML on purpose, through `display`. Its scripts do not run. */
+/** As in a notebook, HTML comes only from code that asks for it. What is printed stays text. */
 const htmlOutput = (html) => element("div", { innerHTML: html });
