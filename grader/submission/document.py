@@ -60,16 +60,20 @@ def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
             continue
         file = f"{name}, cell {number}"
         text = document.sources[file] = magics.to_python(source)
-        document.statements += _statements(file, text, position, in_notebook=True)
+        document.statements += _cell_statements(file, text, position)
     return document
 
 
 def forget_documents() -> None:
     """For a caller that reads many submissions, and none of them twice."""
-    _statements.cache_clear()
+    _cell_statements.cache_clear()
 
 
 @lru_cache(maxsize=2000)  # A kernel's history is read again at every check.
+def _cell_statements(file: str, text: str, cell: int) -> tuple[Statement, ...]:
+    return _statements(file, text, cell, in_notebook=True)
+
+
 def _statements(file: str, text: str, cell: int, *, in_notebook: bool) -> tuple[Statement, ...]:
     lines = text.split("\n")
     try:
