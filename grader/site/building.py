@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import io
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ from grader.course.documents import read_text
 from grader.errors import CourseError, RequestError
 from grader.files import write_atomically
 from grader.site.blocks import parse_lesson
+from grader.site.failed_cells import failed_cell
 from grader.site.folders import build_folder
 from grader.site.model_answers import with_model_answers
 from grader.site.notebooks import has_blocks
@@ -59,7 +61,8 @@ def build_site(
 def _run_sphinx(course: Course, site: Path) -> None:
     from jupyter_book.sphinx import build_sphinx
 
-    with _plain_kernels(site.parent / "ipython"):
+    # Held back, since Sphinx takes a failing cell for a bug of its own, and asks for a report.
+    with _plain_kernels(site.parent / "ipython"), contextlib.redirect_stderr(io.StringIO()) as said:
         status = build_sphinx(
             course.root,
             site,
@@ -77,8 +80,20 @@ def _run_sphinx(course: Course, site: Path) -> None:
         )
     if isinstance(status, KeyboardInterrupt):
         raise status
+    if isinstance(status, Exception) and (cell := failed_cell(status)):
+        raise CourseError(cell)
     if status:
-        raise CourseError("The book did not build. The messages above say where it failed.")
+        _forget_pages_named(said.getvalue(), site.parent / ".doctrees")
+        raise CourseError(f"The book did not build.\n{said.getvalue().strip()}")
+
+
+def _forget_pages_named(warnings: str, doctrees: Path) -> None:
+    """Sphinx warns only as it reads a page, so the next build would pass with the slip unmended."""
+    read = list(doctrees.rglob("*.doctree"))
+    text = warnings.replace("\\", "/")
+    named = [p for p in read if p.relative_to(doctrees).with_suffix(".md").as_posix() in text]
+    for path in named or read:
+        path.unlink()
 
 
 def _sole_builder(folder: Path, say: Callable[[str], None]) -> contextlib.AbstractContextManager:
