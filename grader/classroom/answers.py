@@ -1,5 +1,6 @@
 """Find a student's answers, or the reason that there are none."""
 
+import gc
 import signal
 import sys
 import threading
@@ -61,12 +62,16 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
         yield
         return
     earlier = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    # What is raised inside a finaliser or a collector's callback is swallowed. So the collector
+    # waits, and the timer repeats.
+    gc.disable()
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 1)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, earlier)
+        gc.enable()
 
 
 def _find(student: Student, course: Course, tasks: Sequence[Task]) -> Found:
