@@ -8,7 +8,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from grader.tracing import compat, source
-from grader.tracing.places import Place, is_user_file
+from grader.tracing.places import Place, is_user_frame
 from grader.tracing.watching.captures import CaptureFinder
 
 _LOOPING_CALLS = ("sum", "map", "reduce", "functools.reduce", "math.prod")
@@ -57,7 +57,7 @@ class TraceLog:
         code = frame.f_code
         self.ran = self.ran or code is self._code
         is_pytree_hook = code.co_name.startswith("__") and code.co_name != "__call__"
-        if self.ran and not self.entry and is_user_file(code.co_filename):
+        if self.ran and not self.entry and is_user_frame(frame):
             if is_pytree_hook or "flatten" in code.co_name:
                 return
             self.entry, self.entry_frame = code, id(frame)
