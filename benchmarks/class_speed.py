@@ -101,9 +101,9 @@ def grade_class(folder: Path, course: Course, students: int, *, own_programs: bo
     with zipfile.ZipFile(download := folder / f"class-{students}.zip", "w") as archive:
         for n in range(1, students + 1):
             source = model.replace("_sum = ", f"_sum_{n} = ").replace(" _sum(", f" _sum_{n}(")
-            if own_programs:  # A function's name is part of its program.
-                own = f"def total_{n}(x):\n    return jnp.sum(x)\n\n\n_sum_{n} = jax.jit(total_{n})"
-                source = source.replace(f"_sum_{n} = jax.jit(jnp.sum)", own)
+            if own_programs:
+                own = f"jax.jit(lambda x: jnp.sum(x) + jnp.minimum(0, {n}))"
+                source = source.replace("jax.jit(jnp.sum)", own)
                 assert own in source
             assert source != model
             archive.writestr(f"student{n}_{n}_{n}_{EXERCISE}.py", source)

@@ -234,7 +234,7 @@ def _setup(course: Course, assignment: Assignment, request: Request, ledger: Led
     hidden = tuple(path.resolve() for path in (*secrets, *assignment.files))
     private = {task.id: assignment.private_cases(task, seed) for task in assignment.tasks}
     sandbox = hidden if request.sandbox else None
-    return Setup(course.root, seed, request.timeout, request.backend, sandbox, private)
+    return Setup(course, seed, request.timeout, request.backend, sandbox, private)
 
 
 def _pool(setup: Setup, request: Request) -> Pool:

@@ -14,6 +14,7 @@ from grader.judge.cases import Case, as_example
 from grader.judge.course_code import names_defined, raise_if_at_fault
 from grader.judge.exercise import Exercise, load_exercise
 from grader.judge.mishaps import private_problem, raised_problem, stopped_problem
+from grader.judge.referee import Allowances
 from grader.judge.results import AnswerTrace, Check, Report, Result, Status
 from grader.judge.trial import WRONG_VALUE, Refuted, Trial, hidden_cases
 from grader.runner import limits
@@ -107,6 +108,9 @@ class Judge:
 
     def _hidden(self, task: Task, exercise: Exercise, seed: int) -> list[Case]:
         return hidden_cases(task, exercise, seed)
+
+    def _known_allowances(self, task: Task) -> Allowances:
+        return {}  # The spec may have been edited since the last check.
 
     @contextmanager
     def _session(self, task: Task) -> Iterator[Session]:
@@ -210,6 +214,7 @@ class Judge:
             try:
                 with self._session(task) as session:
                     trial = Trial(task, exercise, answer, session, seed, self._slack)
+                    trial.known_allowances = self._known_allowances(task)
                     self._run(trial, session, hidden, result, until)
             except Unavailable as reason:
                 result.status, result.notes = "unavailable", [str(reason)]
@@ -340,7 +345,10 @@ def _steps(
         return next(filter(None, (trial.observe(case, public=public) for case in cases)), None)
 
     yield checks[0], partial(values, trial.exercise.examples, True), ()
-    yield checks[1], partial(values, hidden, False), ("examples",)
+    # Only a rule about a part has more to ask of an answer that got a hidden case wrong.
+    in_turn = partial(values, hidden, False)
+    has_parts = _parts(trial.task, trial.exercise)
+    yield checks[1], in_turn if has_parts else partial(trial.observe_ahead, hidden), ("examples",)
     rules = trial.exercise.rules
     position = {rule.name: index for index, rule in enumerate(rules)}
     # A rule that is listed before the one it needs waits for it.

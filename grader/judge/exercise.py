@@ -88,7 +88,7 @@ class Exercise:
 def require_plain(tree: Any, subject: str) -> None:
     """Only plain data crosses between the judge and an answer."""
     for leaf in wire.leaves(tree):
-        numeric = isinstance(leaf, np.ndarray) and leaf.dtype.kind in "biufc"
+        numeric = isinstance(leaf, (np.ndarray, np.generic)) and leaf.dtype.kind in "biufc"
         if not numeric and isinstance(wire.decode(wire.encode(leaf)), Opaque):
             raise ValueError(
                 f"{subject} plain data and NumPy arrays, not a {type(leaf).__name__}; "

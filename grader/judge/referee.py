@@ -1,23 +1,30 @@
 """Decide whether a value is right for a case. No answer is run here."""
 
-import copy
+import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from grader.course.tasks import Task
 from grader.judge.cases import Case
 from grader.judge.compare import Difference, Tolerance, first_difference, magnitude
 from grader.judge.exercise import Exercise, blaming_the_spec, require_plain
 from grader.judge.rounding import allowances
+from grader.runner import wire
 
 # Accelerators use faster, rougher forms of exp, tanh and division.
 ACCELERATOR_SLACK = 20
+
+Allowances = dict[bytes, list[np.ndarray]]
 
 
 class Referee:
     def __init__(self, task: Task, exercise: Exercise, slack: float = 1) -> None:
         self.task, self.exercise, self._slack = task, exercise, slack
+        # By input, for the exercise's own oracle. Referees of one spec may share it.
+        self.known_allowances: Allowances = {}
 
     def difference(self, value: Any, case: Case) -> Difference | None:
         if self.exercise.oracle and (found := self.compare(value, self.exercise.oracle, case)):
@@ -42,8 +49,17 @@ class Referee:
             sizes = magnitude([case.args, case.kwargs], expected)
             tolerance = replace(tolerance, input_magnitude=sizes)
         else:
-            tolerance = replace(tolerance, allowed=allowances(oracle, case, relative))
+            tolerance = replace(tolerance, allowed=self._allowances(oracle, case, relative))
         return first_difference(value, expected, tolerance)
+
+    def _allowances(
+        self, oracle: Callable[..., Any], case: Case, relative: float
+    ) -> list[np.ndarray]:
+        known = self.known_allowances if oracle is self.exercise.oracle else {}
+        key = hashlib.sha256(wire.pack([case.args, case.kwargs, relative])).digest()
+        if key not in known:
+            known[key] = allowances(oracle, case, relative)
+        return known[key]
 
     def _relative_tolerance(self) -> float:
         stated = self.exercise.tolerance
@@ -55,7 +71,7 @@ class Referee:
         oracle = oracle or self.exercise.oracle
         assert oracle
         with blaming_the_spec(self.task):
-            value = oracle(*copy.deepcopy(case.args), **copy.deepcopy(case.kwargs))
+            value = oracle(*wire.own_copy(case.args), **wire.own_copy(case.kwargs))
             require_plain(value, "an oracle returns")
         return value
 

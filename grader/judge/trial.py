@@ -1,6 +1,7 @@
 """One answer, loaded in a worker: what value checks and rules use to question it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -96,14 +97,24 @@ class Trial(Referee):
         return cases.cache_key(case, self.exercise.static)
 
     def call(self, case: Case, **how: Any) -> Called:
-        called = self._session.ask(Called, "call", call=self._request(case), **how)
+        return self._noted(self._session.ask(Called, "call", call=self._request(case), **how))
+
+    def _noted(self, called: Called) -> Called:
         raise_if_at_fault(self.task, called.raised)
         self.changed_settings |= called.changed_settings
         return called
 
     def observe(self, case: Case, *, public: bool = False) -> Problem | None:
         """Call the answer plainly, and check what it returns."""
-        called = self.call(case)
+        return self._observed(case, self.call(case), public=public)
+
+    def observe_ahead(self, hidden: Sequence[Case]) -> Problem | None:
+        """As `observe` up to the first problem. After one, the answer can be asked nothing more."""
+        each = [{"call": self._request(case)} for case in hidden]
+        replies = map(self._noted, self._session.ask_ahead(Called, "call", each))
+        return next(filter(None, map(self._observed, hidden, replies)), None)
+
+    def _observed(self, case: Case, called: Called, *, public: bool = False) -> Problem | None:
         if not case._is_edge:
             self.observations.append(Observation(case, called))
         if public:

@@ -27,7 +27,9 @@ def serve(control: socket.socket, confinement: Confinement | None) -> None:
     processes.prctl(processes.PR_SET_CHILD_SUBREAPER, 1)
     compat.import_the_compiler()  # Once here, and not once in every worker.
     compat.search_for_plugins_once()
+    compat.prepare_for_lowering()
     gc.freeze()
+    gc.enable()
     pid, scratch = 0, ""
     try:
         while True:

@@ -70,8 +70,9 @@ def _start(
             "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
         }
     # -P keeps a learner's own random.py or jax.py in the current folder from being imported.
+    # Importing JAX leaves little garbage, so each module starts the collector only after that.
     program = (
-        f"import runpy, sys; sys.path.append({_PACKAGE_PARENT!r}); "
+        f"import gc, runpy, sys; gc.disable(); sys.path.append({_PACKAGE_PARENT!r}); "
         f"runpy.run_module({module!r}, run_name='__main__', alter_sys=True)"
     )
     # Out of the terminal's process group, so that Ctrl-C reaches the grader alone.

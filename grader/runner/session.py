@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from grader.errors import Cancelled, RunnerError
@@ -46,9 +47,9 @@ class Session:
         self._exit_code: int | None = None
         self._closed = self.is_cancelled = False
         self._ready: Ready | None = None
-        self._clock = Clock(0, [])
+        self._clock, self._unread = Clock(0, []), 0
         self._memory = limits.ACCELERATOR_MEMORY_BYTES
-        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[list[bytes] | None] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # A pipe can block in either direction, and only a thread can wait on one on Windows.
         threading.Thread(target=self._converse, args=(warm_up,), daemon=True).start()
@@ -77,13 +78,27 @@ class Session:
         self._clock = Clock(seconds, processes.family(self._process.pid, descendants=False))
 
     def ask(self, expected: type[Reply], probe: str, /, **arguments: Any) -> Reply:
-        self._outbox.put(wire.pack((probe, arguments)))
-        reply = self._reply()
-        if isinstance(reply, str):
-            raise RunnerError(f"the probe '{probe}' failed: {reply}")
-        if not isinstance(reply, expected):
-            raise self._stop("garbled")
-        return reply
+        return next(self.ask_ahead(expected, probe, [arguments]))
+
+    def ask_ahead(
+        self, expected: type[Reply], probe: str, each: Sequence[Mapping[str, Any]]
+    ) -> Iterator[Reply]:
+        """The worker goes through `each` without waiting, which spares both ends much waking.
+
+        Whoever leaves a reply unread can ask nothing more.
+        """
+        assert not self._unread, "an earlier reply is still to come"
+        requests = [wire.pack((probe, arguments)) for arguments in each]
+        self._unread = len(requests)
+        self._outbox.put(requests)
+        while self._unread:
+            self._unread -= 1
+            reply = self._reply()
+            if isinstance(reply, str):
+                raise RunnerError(f"the probe '{probe}' failed: {reply}")
+            if not isinstance(reply, expected):
+                raise self._stop("garbled")
+            yield reply
 
     def _reply(self) -> Any:
         while True:
@@ -122,18 +137,19 @@ class Session:
     def _converse(self, warm_up: bool) -> None:
         requests, replies = self._process.requests, self._process.replies
 
-        def exchange(request: bytes) -> Any:
-            requests.write(request)
+        def exchange(batch: list[bytes]) -> Iterator[Any]:
+            requests.writelines([wire.pack(len(batch)), *batch])
             requests.flush()
-            return wire.receive(replies)
+            return (wire.receive(replies) for _ in batch)
 
         try:
             greeting = wire.receive(replies)
             if warm_up and isinstance(greeting, Ready):
-                exchange(wire.pack(("warm_up", {})))
+                next(exchange([wire.pack(("warm_up", {}))]))
             self._inbox.put(greeting)
-            while (request := self._outbox.get()) is not None:
-                self._inbox.put(exchange(request))
+            while (batch := self._outbox.get()) is not None:
+                for reply in exchange(batch):
+                    self._inbox.put(reply)
         except (OSError, EOFError, wire.WireError) as error:
             self._inbox.put(error)
         finally:

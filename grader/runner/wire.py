@@ -2,6 +2,7 @@
 
 import base64
 import collections
+import copy
 import dataclasses
 import functools
 import json
@@ -15,6 +16,8 @@ from grader.runner.messages import RECORDS, Opaque
 
 MAX_MESSAGE_BYTES = 64 * 2**20
 _LENGTH = struct.Struct(">I")
+_JSON_LEAVES = frozenset([type(None), bool, int, float, str])
+_FIELDS = {kind: [field.name for field in dataclasses.fields(kind)] for kind in RECORDS.values()}
 
 
 class WireError(Exception):
@@ -44,10 +47,25 @@ def leaves(tree: Any) -> list[Any]:
     return found
 
 
+def own_copy(tree: Any) -> Any:
+    """As `copy.deepcopy` on plain data, several times as fast."""
+    if type(tree) is np.ndarray:
+        return tree.copy("K")
+    if type(tree) in (list, tuple):
+        return type(tree)(map(own_copy, tree))
+    if type(tree) is dict:
+        return {key: own_copy(item) for key, item in tree.items()}
+    return tree if type(tree) in _JSON_LEAVES else copy.deepcopy(tree)
+
+
 def encode(value: Any) -> Any:
+    if type(value) in _JSON_LEAVES:
+        return value
+    if fields := _FIELDS.get(type(value)):
+        return ["record", type(value).__name__, *[encode(getattr(value, name)) for name in fields]]
     if isinstance(value, (np.ndarray, np.generic)):
         return _encode_array(value)
-    if value is None or isinstance(value, (bool, int, float, str)):
+    if isinstance(value, (int, float, str)):  # such as a member of an IntEnum
         return value
     if isinstance(value, complex):
         return ["complex", value.real, value.imag]
@@ -58,9 +76,6 @@ def encode(value: Any) -> Any:
         return ["named", type(value).__name__, value._fields, *map(encode, value)]
     if isinstance(value, (list, tuple)):
         return ["list" if isinstance(value, list) else "tuple", *map(encode, value)]
-    if RECORDS.get(type(value).__name__) is type(value):
-        fields = (getattr(value, field.name) for field in dataclasses.fields(value))
-        return ["record", type(value).__name__, *map(encode, fields)]
     return encode(Opaque(type(value).__name__))
 
 
@@ -89,6 +104,12 @@ def decode(data: Any) -> Any:
     if not isinstance(data, list):
         return data
     match data:
+        case ["list", *items]:
+            return list(map(decode, items))
+        case ["tuple", *items]:
+            return tuple(map(decode, items))
+        case ["record", name, *fields]:
+            return RECORDS[name](*map(decode, fields))
         case ["array" | "scalar" as tag, dtype, shape, text]:
             array = np.frombuffer(base64.b64decode(text), _dtype(dtype)).reshape(shape).copy()
             return array if tag == "array" else array[()]
@@ -99,12 +120,6 @@ def decode(data: Any) -> Any:
             return kind((decode(key), decode(item)) for key, item in pairs)
         case ["named", name, fields, *items]:
             return _namedtuple(name, tuple(fields))(*map(decode, items))
-        case ["list", *items]:
-            return list(map(decode, items))
-        case ["tuple", *items]:
-            return tuple(map(decode, items))
-        case ["record", name, *fields]:
-            return RECORDS[name](*map(decode, fields))
     raise WireError("unknown tag")
 
 

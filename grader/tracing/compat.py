@@ -7,6 +7,7 @@ import inspect
 import itertools
 import re
 import sys
+import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ READING_METHODS = (
     *("item", "tolist", "__float__", "__int__", "__index__", "__bool__"),
     *("__format__", "__str__", "__repr__", "__array__"),
 )
+# An MLIR context takes as long to make as a small program to lower, but it never frees a constant.
+_LOWERINGS_IN_A_CONTEXT = 16
 _compile_listeners: list[Callable[[float], None]] = []
 _listening = False
 _uncached_traces = itertools.count()
@@ -658,3 +661,52 @@ def suspects_in(frame: FrameType) -> list[Any]:
 
 def functions_running(frames: Iterable[FrameType]) -> set[str]:
     return {frame.f_code.co_name for frame in frames}
+
+
+# Compiling in a worker
+
+
+@_or_none
+def prepare_for_lowering() -> None:
+    """Do once, before a fork, what each worker or each lowering would repeat."""
+    importlib.import_module("jax._src.source_info_util").is_user_filename("")  # Builds patterns.
+    mlir = importlib.import_module("jax._src.interpreters.mlir")
+    make = mlir.make_ir_context
+    context, uses = make(), 0
+
+    def make_ir_context() -> Any:
+        nonlocal context, uses
+        if threading.current_thread() is not threading.main_thread():
+            return make()  # Two threads must not load dialects into one.
+        if uses == _LOWERINGS_IN_A_CONTEXT:
+            context, uses = make(), 0
+        uses += 1
+        return context
+
+    vars(mlir)["make_ir_context"] = make_ir_context
+
+
+@_or_none
+def key_programs_without_names() -> Callable[[], None]:
+    """Programs that differ only in their functions' names get one key in the cache on disk."""
+    ir = importlib.import_module("jaxlib.mlir.ir")
+
+    @_or_none
+    def nameless(module: Any) -> Any:
+        with module.context:
+            copy = module.operation.clone()
+            copy.attributes["sym_name"] = ir.StringAttr.get("program")
+            inside = [each.operation for each in copy.regions[0].blocks[0].operations]
+            for number, function in enumerate(op for op in inside if op.name == "func.func"):
+                if (name := ir.StringAttr(function.attributes["sym_name"]).value) != "main":
+                    ir.SymbolTable.replace_all_symbol_uses(name, f"#{number}", copy)
+                    ir.SymbolTable.set_symbol_name(function, f"#{number}")
+            return copy
+
+    def wrapper(original: Any) -> Any:
+        def get(module: Any, *args: Any, **kwargs: Any) -> Any:
+            return original(nameless(module) or module, *args, **kwargs)
+
+        return get
+
+    return _wrap(importlib.import_module("jax._src.cache_key"), "get", wrapper)

@@ -1,7 +1,7 @@
 """A class's hidden cases are drawn once, and every answer gets them as they were drawn."""
 
 from grader.classroom.pools.class_judge import ClassJudge
-from grader.judge import engine
+from grader.judge import engine, referee
 from grader.runner.runner import Runner
 from grader.submission.bundle import open_bundle
 from grader.submission.finder import AnswerFinder
@@ -27,3 +27,26 @@ def test_a_spec_that_changes_a_case_does_not_ease_the_next_answers(tmp_path, mon
         assert status("2 * x * (x < 3)", 0) == "failed"
         assert status("x + x", 1) == "passed"
     assert seeds == [0, 1]
+
+
+def test_allowances_are_worked_out_once_and_judge_each_answer_anew(tmp_path, monkeypatch):
+    spec = SPEC.replace("rules=[runs_under_jit()]", 'inputs={0: Floats("x", 1, 999)}')
+    course, inputs, work_out = tiny_course(tmp_path, {"spec.py": spec}), [], referee.allowances
+
+    def allowances(oracle, case, tolerance):
+        inputs.append(case.args[0].tolist())
+        return work_out(oracle, case, tolerance)
+
+    monkeypatch.setattr(referee, "allowances", allowances)
+    task = course.task("double")
+    with Runner("cpu") as runner:
+        judge = ClassJudge(course, runner, 60)
+
+        def status(expression):
+            (path := tmp_path / "double.py").write_text(answer(expression))
+            found = AnswerFinder(open_bundle(path), course).answer(task)
+            return judge.grade(found, task, 0).status
+
+        statuses = list(map(status, ["2.001 * x", "2.000024 * x", "2.001 * x"]))
+    assert statuses == ["failed", "passed", "failed"]
+    assert inputs.count([1, 2]) == 1

@@ -45,6 +45,17 @@ def double(x):
     print(tried, _keeps_all, sep=";")
     return x + x
 """
+READS_ITS_PROGRAM = """\
+import jax
+@jax.jit
+@jax.named_scope("my_own_scope")
+def twice(x):
+    return 2 * x
+def double(x):
+    result = twice(x)
+    print("my_own_scope" in twice.lower(x).compile().as_text())
+    return result
+"""
 
 
 @pytest.fixture
@@ -58,7 +69,7 @@ def after_a_few(tmp_path, monkeypatch):
         (root := tmp_path / "course").mkdir()
         course = tiny_course(root, changed)
         task = course.task("double")
-        benches.append(bench := Bench(Setup(root, 0, 60, "cpu", hidden, {"double": private})))
+        benches.append(bench := Bench(Setup(course, 0, 60, "cpu", hidden, {"double": private})))
 
         def grade(source):
             (path := tmp_path / "double.py").write_text(source)
@@ -87,6 +98,18 @@ def test_only_the_models_programs_are_shared_and_not_its_private_ones(after_a_fe
     assert (same["printed"], other["printed"]) == ("hit\n", "")
     assert same["checks"] == other["checks"]
     assert same["status"] == "passed"
+
+
+def test_an_answer_with_names_of_its_own_shares_too(after_a_few):
+    grade, _ = after_a_few()
+    result = grade(telling(RIGHT).replace("def double", "def twice") + "double = twice\n")
+    assert (result["status"], result["printed"]) == ("passed", "hit\n")
+
+
+def test_an_answer_that_reads_its_compiled_program_finds_its_own_names(after_a_few):
+    grade, _ = after_a_few()
+    result = grade(READS_ITS_PROGRAM)
+    assert (result["status"], result["printed"]) == ("passed", "True\n")
 
 
 def test_an_answer_can_read_a_program_by_name_and_do_nothing_else(after_a_few):

@@ -76,6 +76,15 @@ def test_round_trip(value):
 
 
 @seeded
+@given(TREES)
+def test_an_own_copy_is_the_same_and_shares_no_array(value):
+    copied = wire.own_copy(value)
+    assert exactly(copied) == exactly(value)
+    for old, new in zip(wire.leaves(value), wire.leaves(copied), strict=True):
+        assert not (isinstance(old, np.ndarray) and np.shares_memory(old, new))
+
+
+@seeded
 @given(LOOKALIKES)
 def test_a_lookalike_is_refused_or_is_plain_data(data):
     try:

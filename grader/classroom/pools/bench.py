@@ -23,15 +23,15 @@ if TYPE_CHECKING:
     from grader.submission.answer import Answer
 
 _DECIDING_CODE = ("judge", "runner", "tracing")
-# Compiling the model costs as much as grading an answer, which a few answers would not repay.
-_ANSWERS_BEFORE_THE_MODEL = 4
+# Compiling the model costs as much as grading an answer, which an answer or two would not repay.
+_ANSWERS_BEFORE_THE_MODEL = 2
 
 
 @dataclass(frozen=True)
 class Setup:
     """What is the same for every answer of a run."""
 
-    course: Path
+    course: Course  # with what has been read of it, so that no bench reads it again
     seed: int
     timeout: float
     backend: str
@@ -57,7 +57,7 @@ class Verdict:
 
 class Bench:
     def __init__(self, setup: Setup) -> None:
-        self._setup, self._course = setup, Course(setup.course)
+        self._setup, self._course = setup, setup.course
         self._started: Runner | None = None
         self._judge: ClassJudge | None = None
         self._compiled: Path | None = None

@@ -17,7 +17,7 @@ import distributed
 
 from grader.classroom.intake.answers import Found
 from grader.classroom.pools.bench import Bench, Platform, Setup, Verdict
-from grader.course.catalog import shipped_root
+from grader.course.catalog import Course, shipped_root
 from grader.course.tasks import Task
 from grader.errors import GraderError, RequestError
 from grader.runner.sandbox import missing_protections
@@ -34,8 +34,8 @@ class _Benches(distributed.WorkerPlugin):
     def __init__(self, name: str, setup: Setup) -> None:
         self.name, self._setup = name, setup
         self._files = {
-            path.relative_to(setup.course).as_posix(): path.read_bytes()
-            for path in (setup.course / "exercises").rglob("*")
+            path.relative_to(setup.course.root).as_posix(): path.read_bytes()
+            for path in (setup.course.root / "exercises").rglob("*")
             if path.is_file() and "__pycache__" not in path.parts
         }
 
@@ -48,7 +48,7 @@ class _Benches(distributed.WorkerPlugin):
         hidden = self._setup.hidden
         if hidden is not None:
             hidden = (*hidden, Path(worker.local_directory).parent, shipped_root())
-        self._setup = replace(self._setup, course=self._root, hidden=hidden)
+        self._setup = replace(self._setup, course=Course(self._root), hidden=hidden)
         self._idle: queue.SimpleQueue[Bench] = queue.SimpleQueue()
         self._all: list[Bench] = []
         self._reader = Bench(self._setup)

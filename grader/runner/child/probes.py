@@ -81,6 +81,10 @@ class Probes:
         if sys.platform == "win32":  # The grader has no signal to ask for the stack with.
             faulthandler.dump_traceback_later(seconds / 2, repeat=True, file=self._stack_file)
         loading.remember_sources(sources)
+        code = [piece.text for piece in (*pieces, *modules.values(), driver) if piece]
+        code += [given[name].text for name in given if name.rpartition(".")[2] in "".join(code)]
+        compiled_programs.keep_own_names_for(code)
+        self._settings = compat.settings()
         sys.argv = ["answer.py"]
         sys.meta_path[:0] = [
             loading.SourceImporter(given, self._given.watch),

@@ -1,11 +1,13 @@
 """A worker's life: start a backend, then answer the grader's probes until it is killed."""
 
 import faulthandler
+import gc
 import os
 import signal
 import sys
 import threading
 import time
+from collections import deque
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,9 +71,12 @@ def serve(
     compat.keep_whole_tracebacks()
     probes = Probes(stack_file)
     reply(ready)
+    waiting: deque[Any] = deque()
     while True:
         try:
-            probe, arguments = wire.receive(requests)
+            while not waiting:  # All of a batch is read first, or both pipes could fill up.
+                waiting.extend(wire.receive(requests) for _ in range(wire.receive(requests)))
+            probe, arguments = waiting.popleft()
             reply(getattr(probes, probe)(**arguments))
         except MemoryError:  # The answer holds so much that there is no room to describe it.
             os._exit(limits.OUT_OF_MEMORY_EXIT)
@@ -115,5 +120,7 @@ def _exit_with(parent: int, scratch: str) -> None:
 
 
 if __name__ == "__main__":
+    gc.freeze()
+    gc.enable()
     threading.Thread(target=_exit_with, args=(int(sys.argv[3]), sys.argv[2]), daemon=True).start()
     serve(os.dup(0), os.dup(1), sys.argv[1], sys.argv[2])

@@ -36,11 +36,11 @@ class Confinement:
         seccomp: bool,
     ) -> None:
         self._uid, self._memory_bytes, self.compiled = uid, memory_bytes, compiled
-        self._files = self._restrict_calls = None
+        self._files = self._calls = None
         if seccomp:
-            from grader.runner.confinement.system_calls import restrict
+            from grader.runner.confinement.system_calls import CallRules
 
-            self._restrict_calls = restrict
+            self._calls = CallRules(accelerator=False), CallRules(accelerator=True)
         if landlock:
             from grader.runner.confinement.files import FileRules
 
@@ -71,8 +71,9 @@ class Confinement:
         """seccomp reaches running threads, so it can wait until a driver has set itself up."""
         if self._memory_bytes and platform == "cpu":
             processes.lower_limit(resource.RLIMIT_DATA, self._memory_bytes)
-        if self._restrict_calls:
-            self._restrict_calls(accelerator=platform != "cpu")
+        if self._calls:
+            on_cpu, on_accelerator = self._calls
+            (on_cpu if platform == "cpu" else on_accelerator).apply()
 
     def after_answer(self) -> None:
         """Without Landlock, an answer could leave a private case where the next would print it."""

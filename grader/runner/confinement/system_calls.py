@@ -55,26 +55,34 @@ _ACCELERATORS = "ioctl clone fork vfork execve mlock munlock memfd_create"
 Rule = tuple[str, list[Arg]]
 
 
-def restrict(*, accelerator: bool) -> None:
-    allowed = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-    allowed.set_attr(seccomp.Attr.CTL_TSYNC, 1)
-    names = " ".join((_MEMORY, _THREADS, _OWN_SIGNALS, _FACTS, _DESCRIPTORS, _PATHS)).split()
-    names += _ACCELERATORS.split() if accelerator else []
-    rules: list[Rule] = [(name, []) for name in names]
-    rules += [rule for rule in _conditional_rules() if rule[0] not in names]
-    for name, conditions in rules:
+class CallRules:
+    """Worked out once, and applied in each worker."""
+
+    def __init__(self, *, accelerator: bool) -> None:
+        self._filter = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+        self._filter.set_attr(seccomp.Attr.CTL_TSYNC, 1)
+        names = " ".join((_MEMORY, _THREADS, _OWN_SIGNALS, _FACTS, _DESCRIPTORS, _PATHS)).split()
+        names += _ACCELERATORS.split() if accelerator else []
+        rules: list[Rule] = [(name, []) for name in names]
+        rules += [rule for rule in _conditional_rules() if rule[0] not in names]
+        for name, conditions in rules:
+            self._allow(name, conditions)
+        # A filter cannot read this one's flags. On this error, the C library falls back to clone.
+        self._filter.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+
+    def apply(self) -> None:
+        for name in ("kill", "tgkill"):
+            self._allow(name, [Arg(0, EQ, os.getpid())])
+        self._filter.load()
+
+    def _allow(self, name: str, conditions: list[Arg]) -> None:
         # Negative for a call that this processor or this libseccomp does not have.
         if (number := seccomp.resolve_syscall(seccomp.Arch.NATIVE, name)) >= 0:
-            allowed.add_rule(seccomp.ALLOW, number, *conditions)
-    # A filter cannot read this one's flags. On this error, the C library falls back to clone.
-    allowed.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    allowed.load()
+            self._filter.add_rule(seccomp.ALLOW, number, *conditions)
 
 
 def _conditional_rules() -> Iterator[Rule]:
     yield "clone", [Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)]
-    for name in ("kill", "tgkill"):
-        yield name, [Arg(0, EQ, os.getpid())]
     for name in ("prlimit64", "sched_setaffinity"):
         yield name, [Arg(0, EQ, 0)]
     for option in (_PR_SET_NAME, _PR_GET_NAME):
