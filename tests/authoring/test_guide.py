@@ -79,7 +79,7 @@ def test_the_guide_leads_to_a_page_a_release_and_a_graded_student(instructor, tm
     assert instructor.said.count("✓ positive_total 1 of 1 exercise verified.") == 2
     said, results = " ".join(instructor.said), course.parent / "results"
     assert "3 right answers in solutions/, the seed and the private cases" in said
-    for change in ("from 2 to 15: an adjustment", "from 16 to 20: the late penalty"):
+    for change in ("from 2 to 15: an adjustment", "from 16 to 20: a change in the late penalty"):
         assert change in said
     assert said.count("Graded 2 answers.") == 2
     assert "a long run of gains" in (results / "week1/report.html").read_text("utf-8")

@@ -33,7 +33,7 @@ def test_lateness_by_the_worksheets_times_and_an_extension(grade_here, penalty, 
     assert "2027-01-13 09:00, 3 days late" in (OUT / "feedback/3.html").read_text("utf-8")
     write(Path(), {"mine.csv": "student_id,due\ns3@example.edu,13 Jan 2027\n"})
     outcome = grade_here(*options, "--adjustments", "mine.csv")
-    assert f"from {scores[2]} to 10: the late penalty." in outcome.out
+    assert f"from {scores[2]} to 10: a change in the late penalty." in outcome.out
     assert [row["late"] for row in rows(OUT / "students.csv").values()] == ["no", "yes", "no"]
 
 

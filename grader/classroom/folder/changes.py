@@ -46,7 +46,8 @@ def changes_between(old: Ledger, new: Ledger) -> Iterator[Change]:
         was, now = (_shown(each.total, each.status) for each in (before, after))
         if was != now:
             causes += ["an adjustment"] if before.adjusted != after.adjusted else []
-            causes += ["the late penalty"] if before.penalties != after.penalties else []
+            if before.penalties != after.penalties:
+                causes.append("a change in the late penalty")
             causes += ["other points"] if old.points != new.points else []
             why = list(dict.fromkeys(causes)) or _causes(old, new, before, after, WHOLE)
             yield Change(id, name, TOTAL, was, now, why)
