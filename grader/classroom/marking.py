@@ -70,7 +70,7 @@ class Marking:
         done, _ = wait(self._pending, _CHECK_SECONDS, FIRST_COMPLETED)
         if not done:
             self._pool.check()
-        for future in done:
+        for future in [each for each in self._pending if each in done]:  # A set has no order.
             opened, task = self._pending.pop(future)
             if task is None:
                 self._plan(opened, self._outcome(future, Found))

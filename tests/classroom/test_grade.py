@@ -12,7 +12,7 @@ import pytest
 
 from grader.classroom.folder import layout
 from grader.classroom.intake import answers
-from grader.classroom.pools.bench import Bench
+from grader.classroom.pools.bench import Bench, Verdict
 from grader.classroom.store import Store
 from grader.errors import RunnerError
 from grader.judge.engine import Judge
@@ -279,3 +279,16 @@ def test_several_exercises_of_an_assignment(grade_here, course):
     assert [each["status"] for each in statuses] == ["error", "passed", "not_attempted"]
     assert table("-e", "jit_pytree_sum")[1] == "a,a,0,2.5,0,2.5"
     assert "does not set toy_jit" in table("-e", "toy_jit")
+
+
+def test_one_job_grades_a_class_in_its_order(grade_here, monkeypatch):
+    names, graded = [f"s{n:02}.py" for n in range(24)], []
+    write(CLASS, dict.fromkeys(names, RIGHT))
+
+    def note(bench, task, attempts):
+        graded.append(attempts[0].origin)
+        return Verdict(fault="not run")
+
+    monkeypatch.setattr(Bench, "grade", note)
+    grade_here()
+    assert graded == names
