@@ -55,11 +55,12 @@ class Referee:
     def _allowances(
         self, oracle: Callable[..., Any], case: Case, relative: float
     ) -> list[np.ndarray]:
-        known = self.known_allowances if oracle is self.exercise.oracle else {}
+        if oracle is not self.exercise.oracle:
+            return allowances(oracle, case, relative)
         key = hashlib.sha256(wire.pack([case.args, case.kwargs, relative])).digest()
-        if key not in known:
-            known[key] = allowances(oracle, case, relative)
-        return known[key]
+        if key not in self.known_allowances:
+            self.known_allowances[key] = allowances(oracle, case, relative)
+        return self.known_allowances[key]
 
     def _relative_tolerance(self) -> float:
         stated = self.exercise.tolerance

@@ -4,7 +4,6 @@ Such a method gives the exact result for inputs that are off by a little roundin
 run in float64 on nudged inputs, to see how far each element of its result moves.
 """
 
-import copy
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -70,7 +69,7 @@ def _nudged(
 
     def nudge(leaf: Any) -> Any:
         if not _is_float(leaf):
-            return copy.deepcopy(leaf)
+            return wire.own_copy(leaf)
         wide = np.asarray(leaf, np.float64)
         way = (
             1 if seed is None else rng.choice([-1, 1], wide.shape) * rng.uniform(0.5, 1, wide.shape)

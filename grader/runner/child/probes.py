@@ -81,9 +81,9 @@ class Probes:
         if sys.platform == "win32":  # The grader has no signal to ask for the stack with.
             faulthandler.dump_traceback_later(seconds / 2, repeat=True, file=self._stack_file)
         loading.remember_sources(sources)
-        code = [piece.text for piece in (*pieces, *modules.values(), driver) if piece]
-        code += [given[name].text for name in given if name.rpartition(".")[2] in "".join(code)]
-        compiled_programs.keep_own_names_for(code)
+        code = "\n".join(piece.text for piece in (*pieces, *modules.values(), driver) if piece)
+        named = (piece.text for name, piece in given.items() if name.rpartition(".")[2] in code)
+        compiled_programs.keep_own_names_for([code, *named])
         self._settings = compat.settings()
         sys.argv = ["answer.py"]
         sys.meta_path[:0] = [
