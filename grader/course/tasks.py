@@ -26,6 +26,11 @@ _KEYS = (
 )
 _MOST_DEVICES = 64
 _HINT = re.compile(r"Hint\s*\d*")
+# By pattern, since an import may stand in a page's text or code cells as well as in a module.
+_GIVEN_IMPORT = re.compile(
+    rb"grader\.given(?:\.(\w+)| +import *(\((?:#.*\n|[^#)])*\)|(?:[\w ,]|\\\r?\n)+))"
+)
+_NOT_IMPORTED = re.compile(rb"#.*|\bas +\w+")
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,8 @@ class Task:
 
 def given_imports(source: bytes) -> set[str]:
     """The exercises whose given code this text imports."""
-    return {name.decode() for name in re.findall(rb"grader\.given(?:\.| import )(\w+)", source)}
+    named = b" ".join(map(b"".join, _GIVEN_IMPORT.findall(source)))
+    return {name.decode() for name in re.findall(rb"\w+", _NOT_IMPORTED.sub(b"", named))}
 
 
 def read_task(folder: Path, lesson: Lesson | None) -> Task:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from grader.course.catalog import Course
+from grader.course.tasks import given_imports
 from grader.errors import CourseError, RequestError
 from grader.judge.assignment import read_assignment, whole_course
 from grader.judge.engine import Judge
@@ -128,6 +129,21 @@ def test_the_fingerprint_follows_what_decides_a_verdict_and_nothing_else(tmp_pat
     task.write_text(task.read_text().replace("format: 1", "format: 1\nrequires: [extra]"))
     seen.append(fingerprint())
     assert len(set(seen)) == len(seen)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import grader.given.a, grader.given.b as c",
+        "from grader.given.a import c\nfrom grader.given import b\nc = 1",
+        "from grader.given import a, b  # not c",
+        "from grader.given import a as c, \\\r\n    b; c = 1",
+        "from grader.given import (\n    a,  # f(c)\n    b,\n)\nf(c)",
+        "Write `from grader.given import a, b`, and not c.",
+    ],
+)
+def test_given_code_is_found_however_it_is_imported(source):
+    assert given_imports(source.encode()) == {"a", "b"}
 
 
 PRIVATE = """\
