@@ -1,5 +1,7 @@
 """What a student gets back. It holds no seed, no private case and nothing of anyone else."""
 
+import re
+
 from grader.report.class_links import Links
 from grader.report.class_results import Sheet, plain_number
 from grader.report.html import render
@@ -9,6 +11,8 @@ from grader.words import shorten
 
 # "Not yet" suits practice, not work that has been handed in.
 _VERDICTS = VERDICTS | {"failed": "not passed"}
+# A comment that is no whole sentence would run into the grader's words after it.
+_ENDED = re.compile(r"[.!?…。]\W*$")
 
 
 def feedback_page(sheet: Sheet, title: str, links: Links) -> str:
@@ -30,7 +34,8 @@ def feedback_page(sheet: Sheet, title: str, links: Links) -> str:
 
 def feedback_comment(sheet: Sheet) -> str:
     """The page in brief, for a gradebook's column of comments."""
-    parts = [*sheet.terms.comments, *sheet.terms.said, sheet.work.reason]
+    comments = (text if _ENDED.search(text) else f"{text}." for text in sheet.terms.comments)
+    parts = [*comments, *sheet.terms.said, sheet.work.reason]
     for result in sheet.results if not sheet.work.reason else ():
         problem = result.first_failure and result.first_failure.problem
         score = f"{plain_number(result.score)} of {plain_number(result.task.points)}"

@@ -170,10 +170,12 @@ def test_feedback_goes_back_to_moodle_as_a_zip_and_as_comments(grade_here):
     )
     sheet = f"{header}\nParticipant 1,A_1,x,,10,-,\nParticipant 2,B,x,,10,-,My own words\n"
     write(CLASS, {f"{who}_assignsubmission_file/a.py": EAGER for who in ("A 1_1", "B_2")})
-    write(Path(), {"sheet.csv": sheet, "mine.csv": "student_id,comment\n1,=1 <b>bold</b>\n"})
+    mine = "student_id,exercise,comment\n1,,=1 <b>bold</b>\n1,double,(Close!)\n"
+    write(Path(), {"sheet.csv": sheet, "mine.csv": mine})
     grade_here("--gradebook", "sheet.csv", "--adjustments", "mine.csv")
     ours, theirs = filled(OUT, "Feedback comments")
-    assert ours.startswith("'=1 &lt;b&gt;bold&lt;/b&gt; double: not passed, 4 of 10.")
+    assert ours.startswith("'=1 &lt;b&gt;bold&lt;/b&gt;. On double: (Close!) double: not passed")
+    assert "4 of 10." in ours
     assert theirs == "My own words"
     assert [name.split("_")[1:4] for name in returned()] == [
         [n, "assignsubmission", "file"] for n in "12"
