@@ -21,7 +21,8 @@ def asset(name: str) -> Markup:
 
 def prose(text: str) -> Markup:
     """Plain text in which `backticks` mark code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    # Given a Markup, Python 3.11's `re.sub` would escape the tags, and the code a second time.
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _source(name: str) -> str:

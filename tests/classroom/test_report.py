@@ -47,6 +47,16 @@ def test_each_misconception_has_its_own_students_and_advice(grade_here):
     assert re.findall(r"feedback/(\w)", eager_step) == ["b"] and "move that step" in eager_step
 
 
+def test_code_in_a_message_is_set_as_code_and_escaped_once(grade_here):
+    raises = "def double(x):\n    raise ValueError('I wanted `x < 1` <b>')\n"
+    week = "format: 1\ntitle: W\nexercises: [double]\ndue: 2027-01-31\n"
+    write(Path(), {"week.yml": week, "class/a.py": raises, "class/b.py": WRONG})
+    grade_here("--assignment", "week.yml")
+    report = (OUT / "report.html").read_text("utf-8")
+    assert "of <code>double</code></h3>" in report and "so <code>due</code> could" in report
+    assert "<code>x &lt; 1</code> &lt;b&gt;" in (OUT / "feedback/a.html").read_text("utf-8")
+
+
 def test_a_disguised_copy_is_shown_side_by_side_and_short_right_answers_are_not(grade_here):
     files = {f"{name}.py": RIGHT for name in "cde"}
     files["a.py"] = "import jax\n" + ODD.format(comment="mine", a="v", b="w", c="p")
