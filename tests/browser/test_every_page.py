@@ -1,5 +1,6 @@
-"""No page logs an error, overflows a phone or has a serious accessibility fault."""
+"""No page logs an error, overflows a phone, shows its markup or fails an accessibility audit."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,13 @@ _AUDIT = """async () => {
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }"""
+# Folded text counts too, which `innerText` would leave out.
+_TEXT = """() => {
+  const main = document.querySelector("main").cloneNode(true);
+  main.querySelectorAll("noscript, script, style").forEach((source) => source.remove());
+  return main.textContent;
+}"""
+_MARKUP_AS_TEXT = re.compile(r".{0,40}(?:</(?:code|b|a|p|span|pre)>|&(?:lt|gt|amp|quot|#\d+);)")
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +34,7 @@ def faults():
         page.evaluate(f"() => {{ {axe} }}")
         too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
         found = page.evaluate(_AUDIT) + (["too wide"] if too_wide else [])
+        found += _MARKUP_AS_TEXT.findall(page.evaluate(_TEXT))
         return [f"{page.url}: {fault}" for fault in found]
 
     return faults
