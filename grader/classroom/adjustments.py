@@ -106,12 +106,18 @@ def assign(
     for each in adjustments:
         id, name = each.student_id, name_key(each.student_id)
         fits = ways[0].get(id) or ways[1].get(alias_key(id)) or ways[2].get(name) or []
-        if not (fits := fits if len(fits) == 1 else ways[3].get(name, [])):
+        if not (fits := fits if len(fits) == 1 else _one_group(ways[3].get(name, []), id)):
             strays.append(each)
         for student in fits:
             _require_agreement(own.setdefault(student, []), each, path)
             own[student].append(each)
     return own, strays
+
+
+def _one_group(members: list[Student], typed: str) -> list[Student]:
+    """Names that are compared loosely, such as "Team 1-2" and "Team 2-1", may be two groups."""
+    members = [student for student in members if student.group == typed] or members
+    return members if len({student.group for student in members}) == 1 else []
 
 
 def _require_agreement(earlier: Sequence[Adjustment], new: Adjustment, path: Path) -> None:

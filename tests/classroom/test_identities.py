@@ -83,6 +83,60 @@ def test_a_canvas_group(grade_here):
     assert set(returned()) == {"redteam_2_70_feedback.html", "threestudent_3_71_feedback.html"}
 
 
+def test_a_worksheet_whose_columns_were_moved_keeps_its_groups(grade_here):
+    lines = csv.reader(WORKSHEET.format(group="Group").splitlines())
+    write(Path(), {"sheet.csv": "".join(",".join(reversed(r)) + "\n" for r in lines)})
+    write(CLASS, GROUPS)
+    grade_here("--gradebook", "sheet.csv")
+    assert totals(OUT) == {"1": "10", "2": "10", "3": "0", "4": "0", "5": "4", "6": ""}
+
+
+def grade_groups(grade_here, system, groups, handed_in, *options):
+    """Students 1 to 3 are in `groups`. Those in `handed_in` hand in for theirs."""
+    members = list(enumerate(groups, 1))
+    if system == "Moodle":
+        files = {f"{groups[n - 1]}_{n}_assignsubmission_file/a.py": a for n, a in handed_in.items()}
+        book = WORKSHEET.format(group="Group").splitlines(keepends=True)[0]
+        book += "".join(f"Participant {n},Student {n},Sent,{g},,10.00,-\n" for n, g in members)
+    else:
+        files, book = {f"team_{n}_7{n}_a.py": a for n, a in handed_in.items()}, EXPORT
+        table = "student_id,group\n" + "".join(f"{n},{g}\n" for n, g in members)
+        write(Path(), {"groups.csv": table})
+        options += ("--groups", "groups.csv")
+    write(CLASS, files)
+    write(Path(), {"book.csv": book})
+    return attention(grade_here("--gradebook", "book.csv", *options))
+
+
+@pytest.mark.parametrize("system", ["Moodle", "Canvas"])
+@pytest.mark.parametrize(
+    "typed, total", [("RED TEAM", "10"), ("Ｒed  team", "10"), ("Red-team.", "")]
+)
+def test_a_group_typed_in_two_ways(grade_here, system, typed, total):
+    doubts = grade_groups(grade_here, system, ["Red team", typed, "Blue"], {1: RIGHT})
+    assert totals(OUT) == {"1": "10", "2": total, "3": ""}
+    assert list(doubts) == ["2"] and "'Red team'" in doubts["2"]
+
+
+@pytest.mark.parametrize("system", ["Moodle", "Canvas"])
+@pytest.mark.parametrize("names", [("Red", "RED"), ("Team 1-2", "Team 2-1"), ("A", "A+")])
+def test_groups_with_like_names_that_both_hand_in_stay_apart(grade_here, system, names):
+    write(Path(), {"mine.csv": f"student_id,score\n{names[1]},7\n"})
+    groups, handed_in = [*names, names[0]], {1: RIGHT, 2: EAGER}
+    doubts = grade_groups(grade_here, system, groups, handed_in, "--adjustments", "mine.csv")
+    assert (totals(OUT), doubts) == ({"1": "10", "2": "7", "3": "10"}, {})
+
+
+@pytest.mark.parametrize("typed, first", [("team 1 2", "7"), ("team 3", "10")])
+def test_an_adjustment_fits_one_group_or_is_listed(grade_here, typed, first):
+    groups = ["Team 1-2", "Team 3", "Team 3!"]
+    write(Path(), {"mine.csv": f"student_id,score\n{typed},7\n"})
+    handed_in = {1: RIGHT, 2: RIGHT, 3: RIGHT}
+    grade_groups(grade_here, "Canvas", groups, handed_in, "--adjustments", "mine.csv")
+    assert totals(OUT) == {"1": first, "2": "10", "3": "10"}
+    assert ("is not applied" in (OUT / "report.html").read_text()) == (first == "10")
+
+
 def test_anonymous_ids_are_never_the_gradebooks_and_give_way_to_names(grade_here):
     write(Path(), {"export.csv": EXPORT, "blind/anon_1_70_a.py": RIGHT, "blind/anon_x_71_a.py": ""})
     assert "is anonymous" in grade_here("--gradebook", "export.csv", submissions="blind").err

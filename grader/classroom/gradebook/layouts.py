@@ -20,6 +20,8 @@ _CANVAS_ID = re.compile(r"0*(\d+)(?:[.,]0{1,2})?")
 _CANVAS_COLUMN = re.compile(r"(.*\S)\s*[(（]\d+[)）]", re.S)
 _COMMENTS = re.compile(r"feedback|[ck]omm?ent|коммент", re.IGNORECASE)
 _CANVAS_IDENTITIES = ("sis user id", "sis login id", "integration id")
+# These stand before the grade, unless somebody has moved them.
+_MOODLE_DETAILS = ("username", "id number", "email address", "status", "group")
 
 
 @dataclass
@@ -82,12 +84,12 @@ def find_layout(table: Table, titles: Sequence[str], column: str | None) -> Layo
     )
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _headed(header: Row, *wanted: str) -> list[int]:
-    return [index for index, cell in enumerate(header.cells) if _fold(cell) in wanted]
+    return [index for index, cell in enumerate(header.cells) if fold(cell) in wanted]
 
 
 def _moodle(header: Row, rows: list[Row], first: int, asked: str | None) -> Layout | None:
@@ -107,7 +109,7 @@ def _moodle(header: Row, rows: list[Row], first: int, asked: str | None) -> Layo
         rows
     )
     names = _headed(header, "full name") or ([identifier + 1] if has_name else [])
-    known = [index for index in range(column) if index not in (identifier, *names)]
+    known = sorted({*range(column), *_headed(header, *_MOODLE_DETAILS)} - {identifier, *names})
     entries = [
         Entry(row, str(int(id)), "".join(row[i] for i in names), [row[i] for i in known])
         for row, id in found
@@ -138,7 +140,7 @@ def _moodle_column(header: Row, rows: list[Row], asked: str | None) -> int:
         )
 
     if asked is not None:
-        if not (columns := _headed(header, _fold(asked))):
+        if not (columns := _headed(header, fold(asked))):
             raise RequestError(f"it has no column called {asked!r}.")
         return columns[0]
     columns = _headed(header, "grade") or list(filter(is_grade, range(len(header.raw) - 1)))
@@ -186,7 +188,7 @@ def _canvas(
         if not (points and points[index] and number(points[index]) is None)  # "(read only)"
     }
     column = _canvas_column(header, assignments, writable, titles, asked)
-    is_guess = asked is None and _fold(assignments.get(column, titles[0])) not in map(_fold, titles)
+    is_guess = asked is None and fold(assignments.get(column, titles[0])) not in map(fold, titles)
     return Layout("Canvas", header, entries, names, column, points, column, is_guess=is_guess)
 
 
@@ -198,9 +200,9 @@ def _canvas_column(
     asked: str | None,
 ) -> int:
     """One past the last column, if the export has no assignment in it."""
-    for title in map(_fold, titles if asked is None else [asked]):
+    for title in map(fold, titles if asked is None else [asked]):
         named = (*assignments.items(), *writable.items())
-        if len(columns := sorted({i for i, name in named if _fold(name) == title})) == 1:
+        if len(columns := sorted({i for i, name in named if fold(name) == title})) == 1:
             return columns[0]
         if columns:
             raise _which([header[index] for index in columns])

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grader.classroom.gradebook.layouts import Entry, Layout
+from grader.classroom.gradebook.layouts import Entry, Layout, fold
 from grader.classroom.intake.joining import join, join_by_name
 from grader.classroom.intake.names import name_key, printable, squeezed
 from grader.classroom.intake.students import Student
@@ -25,6 +25,7 @@ class Matcher:
         self._layout, self._groups = layout, dict(groups)
         self._entries = {entry.id: entry for entry in layout.entries}
         self._placed: dict[str, Student] = {}
+        self._doubts: dict[str, str] = {}
         self._by_alias: dict[str, set[str]] = {}
         self._by_name: dict[str, set[str]] = {}
         for entry in layout.entries:
@@ -37,6 +38,7 @@ class Matcher:
         """With a group's members in its place, and with those who handed in nothing."""
         downloaded = [each for each in students if each.source == self._layout.system]
         self._groups = self._groups or self._moodle_groups(downloaded)
+        self._reconcile_spellings(downloaded)
         loose = [student for student in downloaded if not self._place_download(student)]
         for sources in (("Blackboard", "JupyterHub"), ("folder",), ("earlier",)):
             loose += self._place_by_alias([s for s in students if s.source in sources])
@@ -58,6 +60,29 @@ class Matcher:
             return {}
         return {entry.id: group for entry, group in zip(entries, best, strict=True) if group}
 
+    def _reconcile_spellings(self, downloaded: Sequence[Student]) -> None:
+        """A group that handed in nothing may be one that did, typed in another way."""
+        handed_in = {
+            self._group_called(each.name)
+            if self._layout.system == "Moodle"
+            else self._groups.get(each.id, "")
+            for each in downloaded
+        }
+        alike: dict[str, list[str]] = {}
+        for group in sorted(handed_in - {""}):
+            alike.setdefault(squeezed(group), []).append(group)
+        for id, typed in self._groups.items():
+            if typed in handed_in or not (groups := alike.get(squeezed(typed))):
+                continue
+            if [fold(typed)] == [*map(fold, groups)]:
+                self._groups[id] = groups[0]
+                self._doubts[id] = f"Their group, {typed!r}, is taken to be {groups[0]!r}."
+            else:  # "Team 1.1" is not "Team 11".
+                self._doubts[id] = (
+                    f"Their group, {typed!r}, is not taken to be {groups[0]!r}, which handed in. "
+                    "If they are one group, spell them alike."
+                )
+
     def _place_download(self, student: Student) -> bool:
         if self._layout.system == "Moodle" and self._groups:  # Its number is the group's own.
             return self._place_group(student, self._members(student.name))
@@ -75,11 +100,15 @@ class Matcher:
         self._placed[entry.id] = self._described(student, entry)
         return True
 
-    def _members(self, group: str) -> list[Entry]:
-        """None, if two groups' names are written alike in a file's name."""
+    def _group_called(self, written: str) -> str:
+        """Empty, if two groups' names are written alike in a file's name."""
         names = set(self._groups.values())
-        fits = {group} & names or {name for name in names if squeezed(name) == squeezed(group)}
-        ids = [id for id, name in self._groups.items() if {name} == fits]
+        fits = {written} & names or {name for name in names if squeezed(name) == squeezed(written)}
+        return min(fits) if len(fits) == 1 else ""
+
+    def _members(self, written: str) -> list[Entry]:
+        group = self._group_called(written)
+        ids = [id for id, name in self._groups.items() if name == group]
         return [self._entries[id] for id in ids if id in self._entries]
 
     def _place_group(self, handed_in: Student, members: list[Entry]) -> bool:
@@ -129,6 +158,8 @@ class Matcher:
         student.aliases = [
             alias for alias in entry.aliases if self._by_alias.get(alias_key(alias)) == {entry.id}
         ]
+        if doubt := self._doubts.get(entry.id):
+            student.doubts.append(doubt)
         student.late |= any(map(_MOODLE_LATE.match, entry.aliases))
         column = self._layout.time_column
         if student.uploads and column is not None and re.search(r"\d", entry.row[column]):
