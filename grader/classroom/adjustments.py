@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.classroom.gradebook.layouts import number
 from grader.classroom.gradebook.matching import alias_key
-from grader.classroom.gradebook.records import header_key, read_records
+from grader.classroom.gradebook.records import header_key, read_records, student_id
 from grader.classroom.intake.names import name_key
 from grader.classroom.intake.students import Student
 from grader.course.deadlines import parse_time
@@ -54,9 +54,7 @@ def read_adjustments(path: Path, tasks: Sequence[Task]) -> list[Adjustment]:
 
 
 def _adjustment(row: int, record: dict[str, str], tasks: Sequence[Task]) -> Adjustment:
-    # A spreadsheet writes 1001 as 1001.0, and grades.csv guards a formula with a quote.
-    student_id = re.sub(r"^'|(?<=\d)[.,]0{1,2}$", "", record["student_id"])
-    if not student_id:
+    if not (id := student_id(record)):
         raise ValueError("it has no student_id")
     if (excused := record["excused"].casefold()) not in (*_YES, *_NO):
         raise ValueError(f"`excused` must be yes or no, not {shorten(record['excused'])!r}")
@@ -65,7 +63,7 @@ def _adjustment(row: int, record: dict[str, str], tasks: Sequence[Task]) -> Adju
         raise ValueError("it both excuses and gives a score")
     due = parse_time(record["due"]) if record["due"] else None
     exercise = _exercise(record["exercise"], tasks) if record["exercise"] else ""
-    return Adjustment(row, student_id, exercise, score, due, excused in _YES, record["comment"])
+    return Adjustment(row, id, exercise, score, due, excused in _YES, record["comment"])
 
 
 def _score(text: str) -> float:

@@ -92,6 +92,11 @@ class Enrolment:
             return None
         groups = read_groups(self._tables["groups"]) if "groups" in self._tables else {}
         book = Gradebook(path, students, titles := self._titles(), request.column, groups)
+        self.doubts += [
+            f"{shorten(typed)!r} in the table of groups is left out: it fits no single student, "
+            "or one who is in another group."
+            for typed in book.stray_members
+        ]
         if request.gradebook:
             self._require_same_class(book, path)
             if book.column.split(" (")[0] != ledger.column.split(" (")[0]:

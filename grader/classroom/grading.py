@@ -190,13 +190,15 @@ class _Run:
         outcome.to_import = self._request.out / name
 
     def _attention(self, *, with_reminders: bool) -> list[tuple[Line, str]]:
-        found = []
+        found: list[tuple[Line, str]] = []
+        # Those who only handed in nothing are often many, and seldom need anything done.
+        absent: list[tuple[Line, str]] = []
         for student in self._enrolment.students:
             line, reminders = self._collector.lines[student], student.reminders * with_reminders
             if why := " ".join([*student.doubts, *line.doubts, *reminders]):
-                found.append((line, why))
-        # Those who handed in nothing are often many, and seldom need anything done.
-        return sorted(found, key=lambda item: item[0].standing == "no_submission")
+                is_absent = line.standing == "no_submission" and not student.doubts
+                (absent if is_absent else found).append((line, why))
+        return found + absent
 
     def _alike(self) -> Sequence[Likeness] | None:
         found: list[Likeness] = []

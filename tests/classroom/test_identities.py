@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -83,12 +84,29 @@ def test_a_canvas_group(grade_here):
     assert set(returned()) == {"redteam_2_70_feedback.html", "threestudent_3_71_feedback.html"}
 
 
+@pytest.mark.parametrize("typed", ["1.0", "19", "ONE1", "one1@example.edu", "Student One"])
+def test_a_table_of_groups_names_students_as_people_do(grade_here, typed):
+    write(CLASS, {"redteam_2_70_a.py": RIGHT})
+    members = f"student_id,group\n{typed},Red Team\n29,Blue\n2,Red Team\nnobody,Red Team\n"
+    write(Path(), {"export.csv": EXPORT, "groups.csv": members})
+    outcome = grade_here("--gradebook", "export.csv", "--groups", "groups.csv")
+    assert filled(OUT, "Double (5)") == ["10", "10", ""]
+    assert re.findall(r"'(.*)' in the table of groups", outcome.out) == ["29", "nobody"]
+
+
 def test_a_worksheet_whose_columns_were_moved_keeps_its_groups(grade_here):
     lines = csv.reader(WORKSHEET.format(group="Group").splitlines())
     write(Path(), {"sheet.csv": "".join(",".join(reversed(r)) + "\n" for r in lines)})
     write(CLASS, GROUPS)
     grade_here("--gradebook", "sheet.csv")
     assert totals(OUT) == {"1": "10", "2": "10", "3": "0", "4": "0", "5": "4", "6": ""}
+
+
+def test_a_doubt_about_a_group_is_listed_before_those_who_are_only_absent(grade_here):
+    write(CLASS, {"redteam_2_70_a.py": RIGHT})
+    write(Path(), {"export.csv": EXPORT, "groups.csv": "student_id,group\n2,Red\n3,Red.\n"})
+    said = grade_here("--gradebook", "export.csv", "--groups", "groups.csv").out
+    assert said.index("(3): Their group") < said.index("(1): Nothing was handed in")
 
 
 def grade_groups(grade_here, system, groups, handed_in, *options):

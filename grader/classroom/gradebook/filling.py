@@ -48,7 +48,8 @@ class Gradebook:
             raise RequestError(f"Cannot fill in {path}: {error}") from None
         self.system = self._layout.system
         self.column = self._layout.header[self._layout.column] or column or titles[0]
-        self.everyone = Matcher(self._layout, groups or {}).everyone(students)
+        matcher = Matcher(self._layout, groups or {})
+        self.everyone, self.stray_members = matcher.everyone(students), matcher.stray_members
         self.unmatched = [student for student in self.everyone if not student.book_id]
         handed_in = (each for each in self.everyone if each.uploads or each in students)
         if students and not any(student.book_id for student in handed_in):

@@ -21,18 +21,24 @@ def alias_key(text: str) -> str:
 
 class Matcher:
     def __init__(self, layout: Layout, groups: Mapping[str, str]) -> None:
-        """`groups` gives the group of some of its ids."""
-        self._layout, self._groups = layout, dict(groups)
+        """`groups` gives the group of some students, by id, alias or name."""
+        self._layout = layout
         self._entries = {entry.id: entry for entry in layout.entries}
         self._placed: dict[str, Student] = {}
         self._doubts: dict[str, str] = {}
         self._by_alias: dict[str, set[str]] = {}
         self._by_name: dict[str, set[str]] = {}
-        for entry in layout.entries:
-            self._by_name.setdefault(name_key(entry.name), set()).add(entry.id)
-            for alias in filter(None, (entry.id, *entry.aliases)):
+        for line in layout.entries:
+            self._by_name.setdefault(name_key(line.name), set()).add(line.id)
+            for alias in filter(None, (line.id, *line.aliases)):
                 for form in (alias, alias.partition("@")[0]):
-                    self._by_alias.setdefault(alias_key(form), set()).add(entry.id)
+                    self._by_alias.setdefault(alias_key(form), set()).add(line.id)
+        self._groups = {id: group for id, group in groups.items() if id in self._entries}
+        self.stray_members: list[str] = []
+        for typed in [each for each in groups if each not in self._entries]:
+            entry, group = self._entry_called(typed, typed), groups[typed]
+            if not entry or self._groups.setdefault(entry.id, group) != group:
+                self.stray_members.append(typed)
 
     def everyone(self, students: Sequence[Student]) -> list[Student]:
         """With a group's members in its place, and with those who handed in nothing."""
@@ -141,13 +147,15 @@ class Matcher:
     def _entries_for(self, student: Student) -> list[Entry]:
         if self._groups and (members := self._members(student.name)):
             return members
-        key = name_key(student.name)
-        ids = self._by_alias.get(alias_key(student.id)) or (key and self._by_name.get(key)) or ()
-        if len(ids) != 1:
+        if not (entry := self._entry_called(student.id, student.name)):
             return []
-        entry = self._entries[min(ids)]
         is_doubtful = student.source == "earlier" and self._layout.system == "Moodle"
         return [] if is_doubtful and _names_differ(student, entry, self._layout) else [entry]
+
+    def _entry_called(self, alias: str, name: str) -> Entry | None:
+        key = name_key(name)
+        ids = self._by_alias.get(alias_key(alias)) or (key and self._by_name.get(key)) or ()
+        return self._entries[min(ids)] if len(ids) == 1 else None
 
     def _newcomer(self, entry: Entry) -> Student:
         group = printable(self._groups.get(entry.id, ""))
@@ -171,7 +179,7 @@ class Matcher:
 
 
 _MAY_BE_A_GROUP = {
-    "Canvas": "If that is a group, only this member is credited: add --groups.",
+    "Canvas": "If that is a group, only this member is credited: add --groups, with them all.",
     "Moodle": "If that is a group, use a worksheet with its Group column.",
 }
 

@@ -15,6 +15,11 @@ def header_key(text: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
+def student_id(record: Mapping[str, str]) -> str:
+    # A spreadsheet writes 1001 as 1001.0, and grades.csv guards a formula with a quote.
+    return re.sub(r"^'|(?<=\d)[.,]0{1,2}$", "", record["student_id"])
+
+
 def read_records(
     path: Path, required: str, synonyms: Mapping[str, str]
 ) -> tuple[list[str], Iterator[tuple[int, dict[str, str]]]]:
