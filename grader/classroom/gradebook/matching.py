@@ -114,8 +114,7 @@ class Matcher:
 
     def _members(self, written: str) -> list[Entry]:
         group = self._group_called(written)
-        ids = [id for id, name in self._groups.items() if name == group]
-        return [self._entries[id] for id in ids if id in self._entries]
+        return [self._entries[id] for id, name in self._groups.items() if name == group]
 
     def _place_group(self, handed_in: Student, members: list[Entry]) -> bool:
         if not members or any(entry.id in self._placed for entry in members):
