@@ -1,6 +1,7 @@
 """The same grades from a Dask cluster, on loopback."""
 
 import json
+import os
 import signal
 import socket
 import sys
@@ -86,6 +87,33 @@ def test_a_run_ends_cleanly_when_the_cluster_goes_down_or_on_ctrl_c(
     assert (run.returncode, "Traceback" in said) == (code, False), said
     assert words in said
     assert not (out / "grades.csv").exists()
+
+
+# As a fetch is left when the client closes under it.
+STUCK_FETCH = """\
+import pathlib, threading, distributed
+def stuck(self):
+    pathlib.Path(__file__).with_name("fetching").touch()
+    threading.Event().wait()
+distributed.Future.result = stuck
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_ends_a_run_that_is_fetching_a_result(tmp_path, doubling, confinement):
+    submissions = write(tmp_path / "class", {"a.py": RIGHT})
+    site = write(tmp_path / "site", {"sitecustomize.py": STUCK_FETCH})
+    env = os.environ | {"PYTHONPATH": str(site)}
+    with cluster_of(1, tmp_path / "dask") as cluster:
+        options = ("--scheduler", cluster.scheduler_address, *confinement)
+        with start_grading(doubling, submissions, tmp_path / "out", *options, env=env) as run:
+            try:
+                wait_until(lambda: run.poll() is not None or (site / "fetching").exists())
+                run.send_signal(signal.SIGINT)
+                _, said = run.communicate(timeout=120)
+            finally:
+                run.kill()
+    assert (run.returncode, "Traceback" in said) == (130, False), said
 
 
 def test_workers_that_differ_or_cannot_confine_run_nothing(tmp_path, grade_here, monkeypatch):

@@ -186,7 +186,11 @@ class ClusterPool:
             except BaseException as error:
                 reply.set_exception(RuntimeError(f"the cluster gave up on it: {error!r}"))
 
-        self._client.submit(job, self._name, *arguments, pure=False).add_done_callback(hand_over)
+        # A fetch never returns if the client closes under it, and Python's exit would wait for
+        # Dask's own thread.
+        self._client.submit(job, self._name, *arguments, pure=False).add_done_callback(
+            lambda done: threading.Thread(target=hand_over, args=[done], daemon=True).start()
+        )
         return reply
 
     def check(self) -> None:
