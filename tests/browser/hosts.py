@@ -41,6 +41,15 @@ def wait_until(is_so, seconds=120, page=None):
     return outcome
 
 
+def commands_under(pid):
+    """The command lines of a process's descendants, any of which may end as it is read."""
+    words = []
+    for process in psutil.Process(pid).children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            words += process.cmdline()
+    return " ".join(words)
+
+
 class Host:
     def __init__(self, folder, command, port, **variables):
         self.folder, self._command = folder, command
@@ -57,9 +66,14 @@ class Host:
             self.process = psutil.Popen(
                 self._command, cwd=self.folder, env=self._environment, stdout=log, stderr=log
             )
-        wait_until(lambda: self.process.poll() is not None or " running at" in self.log)
+        wait_until(lambda: self.process.poll() is not None or self._is_ready())
         assert self.process.poll() is None, self.log
         return self
+
+    def _is_ready(self):
+        # Jupyter says that it runs before it listens, and a hub listens before it has routes.
+        with socket.socket() as probe:
+            return " running at" in self.log and probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def __exit__(self, *exception):
         family = self.process.children(recursive=True)
@@ -74,12 +88,8 @@ class Host:
 
     def workers(self):
         """The processes that run answers or examples."""
-        found = []
-        for process in self.process.children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                command = " ".join(process.cmdline())
-                found += [name for name in ("fork_server", "ipykernel") if name in command]
-        return set(found)
+        commands = commands_under(self.process.pid)
+        return {name for name in ("fork_server", "ipykernel") if name in commands}
 
 
 def jupyter(folder, *options, **variables):

@@ -7,7 +7,8 @@ import urllib.request
 import psutil
 import pytest
 
-from tests.browser.hosts import wait_until
+from grader.runner.processes import has_ended
+from tests.browser.hosts import commands_under, wait_until
 from tests.browser.pages import Exercise, Served
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -60,8 +61,7 @@ def test_pages_come_as_they_are_asked_for_and_checks_work_meanwhile(course, tmp_
     assert served.errors == ""
 
     with Served(tmp_path, course) as served:
-        family = psutil.Process(served.process.pid).children(recursive=True)
-        assert not any("background_build" in " ".join(each.cmdline()) for each in family)
+        assert "background_build" not in commands_under(served.process.pid)
 
 
 def test_a_failing_page_is_named_and_a_stop_leaves_no_builder(course, tmp_path):
@@ -74,8 +74,8 @@ def test_a_failing_page_is_named_and_a_stop_leaves_no_builder(course, tmp_path):
         held = f"{served.origin}/course/api/page?path=book/held.html&token={served.token}"
         urllib.request.urlopen(held).close()
         server = psutil.Process(served.process.pid)
-        wait_until(lambda: any("book/held" in each.cmdline() for each in server.children()))
+        wait_until(lambda: "book/held" in commands_under(server.pid))
         family = server.children(recursive=True)
         assert served.stop() == 0
-    wait_until(lambda: all(not p.is_running() or p.status() == "zombie" for p in family), 30)
+    wait_until(lambda: all(has_ended(each.pid) for each in family), 30)
     assert served.errors == ""

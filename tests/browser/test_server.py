@@ -11,6 +11,7 @@ import time
 import psutil
 import pytest
 
+from grader.runner.processes import has_ended
 from tests.browser.pages import ENDLESS, LESSON, ROOT, SUM, Served
 
 SAVE = f"/course/api/exercises/{SUM}/save"
@@ -141,7 +142,7 @@ def test_stopping_leaves_no_process_even_in_the_middle_of_a_check(site, tmp_path
         assert server.stop(how) == (0 if how == signal.SIGINT else -how)
         asking.join()
     alive = psutil.wait_procs(family, timeout=20)[1]
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert [process for process in alive if not has_ended(process.pid)] == []
     assert "Traceback" not in server.errors
 
 
