@@ -137,7 +137,9 @@ def test_a_group_typed_in_two_ways(grade_here, system, typed, total):
 
 
 @pytest.mark.parametrize("system", ["Moodle", "Canvas"])
-@pytest.mark.parametrize("names", [("Red", "RED"), ("Team 1-2", "Team 2-1"), ("A", "A+")])
+@pytest.mark.parametrize(
+    "names", [("Red", "RED"), ("Team 1-2", "Team 2-1"), ("A", "A+"), ("Team 1", "Team 1.0")]
+)
 def test_groups_with_like_names_that_both_hand_in_stay_apart(grade_here, system, names):
     write(Path(), {"mine.csv": f"student_id,score\n{names[1]},7\n"})
     groups, handed_in = [*names, names[0]], {1: RIGHT, 2: EAGER}

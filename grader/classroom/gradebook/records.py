@@ -17,7 +17,7 @@ def header_key(text: str) -> str:
 
 def student_id(record: Mapping[str, str]) -> str:
     # A spreadsheet writes 1001 as 1001.0, and grades.csv guards a formula with a quote.
-    return re.sub(r"^'|(?<=\d)[.,]0{1,2}$", "", record["student_id"])
+    return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", record["student_id"].removeprefix("'"))
 
 
 def read_records(
