@@ -23,6 +23,8 @@ c.ConfigurableHTTPProxy.api_url = {proxy!r}
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
 c.Spawner.update(http_timeout=180, start_timeout=180)
 c.Spawner.args += ["--allow-root"]
+# JupyterHub logs a traceback if this check falls while it is stopping.
+c.JupyterHub.service_check_interval = 0
 """
 
 

@@ -20,6 +20,7 @@ def test_the_front_page_leads_to_lesson_1_and_later_back_to_it(visit):
     assert page.get_by_role("link", name="Continue").count() == 0
     page.get_by_role("link", name="Start lesson 1").click()
     expect(page.locator("article h1")).to_contain_text("1.")
+    page.wait_for_load_state()  # The heading shows before the script that notes the visit runs.
     page = visit("book/map.html", context=page.context)
     expect(page.get_by_role("link", name="Continue")).to_contain_text("Trace, compile, run")
 
