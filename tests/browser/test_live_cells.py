@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.browser.pages import LESSON, write_in
+from tests.browser.hosts import commands_under, wait_until
+from tests.browser.pages import LESSON, ROOT, Served, write_in
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -90,6 +91,27 @@ def test_an_interrupt_that_cannot_work_says_so_and_offers_restart(learn):
     cell.press("Restart")
     cell.run("6 * 7")
     expect(cell.output).to_have_text("42")
+
+
+def test_leaving_while_python_starts_leaves_no_kernel_and_no_traceback(
+    site, tmp_path, open_tab, monkeypatch
+):
+    (startup := tmp_path / "ipython/profile_default/startup").mkdir(parents=True)
+    starting = tmp_path / "starting"
+    (startup / "slow.py").write_text(
+        f"import time\nopen({str(starting)!r}, 'w').close()\ntime.sleep(600)\n"
+    )
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    with Served(tmp_path, ROOT) as served:
+        url = f"{served.origin}/course/{LESSON}?token={served.token}"
+        page = open_tab(url, within=served.origin)
+        with page.expect_websocket():
+            Cell(page, 0).press("Run")
+        wait_until(starting.exists, page=page)
+        assert "ipykernel" in commands_under(served.process.pid)
+        page.goto("about:blank")
+        wait_until(lambda: "ipykernel" not in commands_under(served.process.pid), 60, page)
+    assert served.errors == ""
 
 
 def test_the_playground_shows_and_explains(learn):

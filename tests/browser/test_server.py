@@ -1,5 +1,6 @@
 """Whom `grader serve` answers, and how it starts and stops."""
 
+import asyncio
 import contextlib
 import http.client
 import json
@@ -12,6 +13,7 @@ import psutil
 import pytest
 
 from grader.runner.processes import has_ended
+from grader.site.server.jupyter import _QuietKernels
 from tests.browser.pages import ENDLESS, LESSON, ROOT, SUM, Served
 
 SAVE = f"/course/api/exercises/{SUM}/save"
@@ -153,3 +155,10 @@ def test_a_busy_port_is_named(served, tmp_path, monkeypatch):
         refused = served.grader("serve", "--port", port := str(busy.getsockname()[1]))
     assert refused.returncode == 2
     assert refused.stderr == f"Port {port} is in use. Choose another with --port.\n"
+
+
+def test_stopping_goes_on_past_a_kernel_that_a_closing_tab_has_just_deleted(monkeypatch):
+    kernels, asked = _QuietKernels(), []
+    monkeypatch.setattr(kernels, "list_kernel_ids", lambda: asked.append(True) or ["gone"])
+    asyncio.run(kernels.shutdown_all())
+    assert asked

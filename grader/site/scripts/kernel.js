@@ -2,6 +2,8 @@
 
 class KernelGone extends Error {}
 
+const deleteKernel = (id) => request(`../api/kernels/${id}`, { method: "DELETE", keepalive: true });
+
 class Kernel {
   connection = null;
   waiting = new Map();
@@ -18,10 +20,16 @@ class Kernel {
     const socket = new WebSocket(address.href.replace(/^http/, "ws"));
     const connection = { id, session, socket };
     socket.onmessage = ({ data }) => typeof data === "string" && this.receive(JSON.parse(data));
+    // `shutDown` waits for the socket to open, which a page that is left never sees.
+    const abandon = () => deleteKernel(id).catch(() => {});
+    addEventListener("pagehide", abandon);
     await new Promise((resolve, reject) => {
       socket.onopen = resolve;
-      socket.onclose = () => reject(new Error("Python could not be started."));
-    });
+      socket.onclose = () => {
+        abandon();
+        reject(new Error("Python could not be started."));
+      };
+    }).finally(() => removeEventListener("pagehide", abandon));
     socket.onclose = () => this.shutDown("The connection to Python was lost. Is the server still running?");
     return connection;
   }
@@ -83,7 +91,7 @@ class Kernel {
         socket.onclose = socket.onmessage = null;
         socket.close();
         if (delay) await new Promise((resume) => setTimeout(resume, delay));
-        return request(`../api/kernels/${id}`, { method: "DELETE", keepalive: true });
+        return deleteKernel(id);
       })
       .catch(() => {});
     clearTimeout(this.idling);

@@ -1,6 +1,7 @@
 """Jupyter Server, set up for one learner on one machine."""
 
 import asyncio
+import contextlib
 import os
 import secrets
 import signal
@@ -11,6 +12,7 @@ from typing import Any
 from jupyter_server.auth import PasswordIdentityProvider
 from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado import web
 from traitlets.config import Config
@@ -47,6 +49,22 @@ class _QuietKernels(AsyncMappingKernelManager):
         if not os.environ.get("GRADER_DEBUG"):
             options |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return await super().start_kernel(**options)
+
+    async def _async_shutdown_kernel(self, *arguments: Any, **options: Any) -> None:
+        # A closing tab may delete its kernel just after Ctrl-C listed it. A 404 would end the stop.
+        with contextlib.suppress(web.HTTPError):
+            await super()._async_shutdown_kernel(*arguments, **options)
+
+
+class _QuietConnection(ZMQChannelsWebsocketConnection):
+    """Jupyter prints a traceback if the page is left while its kernel starts."""
+
+    async def prepare(self) -> None:
+        try:
+            await super().prepare()
+        finally:
+            if self.websocket_handler.connection is None:
+                raise web.Finish
 
 
 class CourseServer(ServerApp):
@@ -96,6 +114,7 @@ def make_server(workspace: Path, port: int, *, open_browser: bool, **course: Any
         identity_provider_class=_SameOrigin,
         contents_manager_class=_WorkspaceFiles,
         kernel_manager_class=_QuietKernels,
+        kernel_websocket_connection_class=_QuietConnection,
         max_body_size=SIZE_LIMITS[".ipynb"],
         max_buffer_size=SIZE_LIMITS[".ipynb"],
         jpserver_extensions={"jupyterlab": True, "grader": True},
