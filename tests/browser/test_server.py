@@ -7,13 +7,13 @@ import json
 import signal
 import socket
 import threading
-import time
 
 import psutil
 import pytest
 
 from grader.runner.processes import has_ended
 from grader.site.server.jupyter import _QuietKernels
+from tests.browser.hosts import wait_until
 from tests.browser.pages import ENDLESS, LESSON, ROOT, SUM, Served
 
 SAVE = f"/course/api/exercises/{SUM}/save"
@@ -135,10 +135,7 @@ def test_stopping_leaves_no_process_even_in_the_middle_of_a_check(site, tmp_path
                 ask(server, "POST", f"/course/api/exercises/{SUM}/check")
 
         (asking := threading.Thread(target=check)).start()
-        deadline = time.monotonic() + 60
-        while not started.exists() and time.monotonic() < deadline:
-            time.sleep(0.1)
-        assert started.exists()
+        assert wait_until(started.exists, 60)
         family = psutil.Process(server.process.pid).children(recursive=True)
         assert len(family) >= 3
         assert server.stop(how) == (0 if how == signal.SIGINT else -how)
