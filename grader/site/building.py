@@ -9,16 +9,12 @@ from pathlib import Path
 
 from grader.authoring import leaks
 from grader.authoring.known_assignments import known_assignments
-from grader.course.blocks import has_blocks, parse_lesson
 from grader.course.catalog import Course
-from grader.course.documents import read_text
-from grader.errors import CourseError, RequestError
+from grader.errors import CourseError, GraderError, RequestError
 from grader.files import write_atomically
 from grader.site import publishing
-from grader.site.failed_cells import failed_cell
 from grader.site.folders import build_folder
 from grader.site.freshness import sources_digest, stamp_path
-from grader.site.kernels import kernels_at_once, kernels_without_ports, plain_kernels
 from grader.site.model_answers import with_model_answers
 from grader.site.page_assets import write_page_assets
 
@@ -97,16 +93,10 @@ def _require_no_secret(site: Path, secrets: Sequence[leaks.Secret]) -> None:
 def run_sphinx(course: Course, site: Path, drafted: Sequence[str] = ()) -> None:
     """With `drafted`, only those pages are written, and links into the others are not checked."""
     from jupyter_book.sphinx import build_sphinx
+    from sphinx.errors import ExtensionError
 
-    for lesson in course.lessons:  # A slip is reported here, where it needs no Sphinx traceback.
-        if (not drafted or lesson.page in drafted) and has_blocks(text := read_text(lesson.path)):
-            parse_lesson(text, lesson.path)
-    with (
-        plain_kernels(site.parent / "ipython"),
-        kernels_without_ports(),
-        # Held back, since Sphinx takes a failing cell for a bug of its own, and asks for a report.
-        contextlib.redirect_stderr(io.StringIO()) as said,
-    ):
+    # Held back, since Sphinx takes a slip in a lesson for a bug of its own, and asks for a report.
+    with contextlib.redirect_stderr(io.StringIO()) as said:
         status = build_sphinx(
             course.root,
             site,
@@ -120,15 +110,20 @@ def run_sphinx(course: Course, site: Path, drafted: Sequence[str] = ()) -> None:
             quiet=True,
             warningiserror=not drafted,
             keep_going=True,
-            jobs=1 if drafted else kernels_at_once(),
+            filenames=[str(_source_of(course, page)) for page in drafted],
         )
     if isinstance(status, KeyboardInterrupt):
         raise status
-    if isinstance(status, Exception) and (cell := failed_cell(status)):
-        raise CourseError(cell)
+    if isinstance(status, ExtensionError) and isinstance(status.orig_exc, GraderError):
+        raise status.orig_exc
     if status:
         _forget_pages_named(said.getvalue(), site.parent / ".doctrees")
         raise CourseError(f"The book did not build.\n{said.getvalue().strip()}")
+
+
+def _source_of(course: Course, page: str) -> Path:
+    markdown = course.root / f"{page}.md"
+    return markdown if markdown.exists() else markdown.with_suffix(".ipynb")
 
 
 def _forget_pages_named(warnings: str, doctrees: Path) -> None:

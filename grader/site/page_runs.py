@@ -1,90 +1,130 @@
-"""Keep what each page's code printed, until the code or something that it used changes."""
+"""Run the pages' code into the cache from which MyST-NB takes their outputs.
 
-import contextlib
+MyST-NB would fill that cache itself, but one page at a time, and it would keep the outputs for as
+long as the code is the same. We also run a page again when a file or library that it used changes.
+"""
+
 import hashlib
-import json
 import os
 import sys
-import tempfile
-from collections.abc import Callable
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import filelock
-import nbformat
+from jupyter_cache import get_cache
+from jupyter_cache.base import CacheBundleIn
+from nbformat import NotebookNode
 
 from grader.course.catalog import Course
 from grader.course.libraries import installed_version
-from grader.files import write_atomically
 from grader.site.folders import build_folder
-from grader.site.forked_kernels import forked_kernels
+from grader.site.kernels import build_platforms, kernels_at_once, run_notebook
 
 _PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = ("jax", "jaxlib", "numpy", "scipy", "matplotlib", "ipython")
-_RESULTS = ("outputs", "execution_count")
 
 
+@dataclass(frozen=True)
+class CodePage:
+    name: str
+    path: Path
+    notebook: NotebookNode
+
+
+@dataclass(frozen=True)
+class RunInputs:
+    """What a page's outputs depend on, besides its code."""
+
+    versions: list[str | None]
+    files: dict[str, str | None]  # The digest of each file that the code used, by its path.
+
+    def are_current(self, course: Course, page: str) -> bool:
+        has_same_files = all(_digest(path) == digest for path, digest in self.files.items())
+        return has_same_files and self.versions == _versions(course, page)
+
+
+@dataclass(frozen=True)
 class PageRun:
-    def __init__(self, course: Course, page: str) -> None:
-        self._course, self._page = course, page
-        self.path = build_folder(course) / "runs" / f"{page}.json"
+    page: str
+    inputs: RunInputs
+    was_cached: bool
 
-    def has_gone_stale(self) -> bool:
-        return self.path.exists() and self._kept() is None
 
-    def fill(self, notebook: Any, execute: Callable[..., Any]) -> Any | None:
-        """Gives the cells their outputs. Returns what `execute` did, or None if none was needed."""
-        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        code = [[cell.source, cell.metadata.get("tags", [])] for cell in cells]
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(self.path.with_suffix(".lock")):  # A draft may be running it too.
-            if (kept := self._kept()) and kept["code"] == code:
-                notebook.metadata.update(nbformat.from_dict(kept["metadata"]))
-                for cell, results in zip(cells, kept["cells"], strict=True):
-                    cell.update(nbformat.from_dict(results))
-                return None
-            # JAX reads its variables as it is imported, which a forked kernel has done.
-            sets_jax_up = any("JAX_" in cell.source for cell in cells)
-            with contextlib.nullcontext() if sets_jax_up else forked_kernels():
-                result, used = self._watch(execute)
-            if result.err is None:
-                record = {
-                    "code": code,
-                    "versions": self._versions(),
-                    "files": {path: _digest(path) for path in used},
-                    "metadata": {"language_info": notebook.metadata.get("language_info", {})},
-                    "cells": [{key: cell[key] for key in _RESULTS} for cell in cells],
-                }
-                write_atomically(self.path, json.dumps(record))
-            return result
+def outputs_folder(course: Course) -> Path:
+    return build_folder(course) / "outputs"
 
-    def _watch(self, execute: Callable[..., Any]) -> tuple[Any, list[str]]:
-        with tempfile.TemporaryDirectory() as folder:
-            report = Path(folder, "used.json")
-            report.write_text("[]")
-            folders = (str(_PACKAGE), str(self._course.root))
-            start = (
-                "__import__('grader.site.opened_files').site.opened_files"
-                f".watch(get_ipython(), {folders!r}, {str(report)!r})"
-            )
-            result = execute(extra_arguments=[f"--IPKernelApp.code_to_run={start}"])
-            used = json.loads(report.read_text("utf-8"))
-        # The versions speak for a virtual environment in the course, and the cells for this room.
-        ours = (p for p in used if p.startswith(str(_PACKAGE)) or "site-packages" not in p)
-        return result, [path for path in ours if Path(path).parent != Path(__file__).parent]
 
-    def _kept(self) -> dict[str, Any] | None:
+class PageRunner:
+    def __init__(self, course: Course, *, timeout: int | None, allow_errors: bool) -> None:
+        self._course, self._timeout, self._allow_errors = course, timeout, allow_errors
+        self._stop = threading.Event()
+        self._cache = get_cache(outputs_folder(course))
+        with self._lock("cache"):  # The first use creates its tables.
+            self._cache.list_cache_records()
+
+    def run_all(self, pages: Sequence[CodePage]) -> Iterator[PageRun]:
+        """Yields each page's run as it ends. The first failure stops the others."""
+        pool = ThreadPoolExecutor(kernels_at_once())
         try:
-            kept = json.loads(self.path.read_bytes())
-            is_fresh = all(_digest(path) == digest for path, digest in kept["files"].items())
-            return kept if is_fresh and kept["versions"] == self._versions() else None
-        except (OSError, ValueError, LookupError):
-            return None
+            for job in as_completed([pool.submit(self._run_if_stale, page) for page in pages]):
+                yield job.result()
+        finally:
+            self._stop.set()
+            pool.shutdown(cancel_futures=True)
 
-    def _versions(self) -> list[str | None]:
-        names = (*_LIBRARIES, *self._course.libraries_of(self._page))
-        where = [str(_PACKAGE), sys.version, os.environ.get("JAX_PLATFORMS")]
-        return [*where, *map(installed_version, names)]
+    def _run_if_stale(self, page: CodePage) -> PageRun:
+        with self._lock(f"pages/{page.name}"):  # A server's draft may be running it too.
+            inputs = self._cached_inputs(page)
+            if inputs and inputs.are_current(self._course, page.name):
+                return PageRun(page.name, inputs, was_cached=True)
+            return PageRun(page.name, self._run(page), was_cached=False)
+
+    def _cached_inputs(self, page: CodePage) -> RunInputs | None:
+        try:
+            record = self._cache.match_cache_notebook(page.notebook)
+        except KeyError:
+            return None
+        # The cache matches by code alone, but a tag such as `raises-exception` changes a run too.
+        if record.data.get("tags") != _tags(page.notebook):
+            return None
+        return RunInputs(**record.data["inputs"])
+
+    def _run(self, page: CodePage) -> RunInputs:
+        used = run_notebook(
+            page.notebook,
+            page.path,
+            watched=(_PACKAGE, self._course.root),
+            timeout=self._timeout,
+            allow_errors=self._allow_errors,
+            stop=self._stop,
+        )
+        files = {path: _digest(path) for path in used if _can_change_outputs(Path(path))}
+        inputs = RunInputs(_versions(self._course, page.name), files)
+        data = {"inputs": asdict(inputs), "tags": _tags(page.notebook)}
+        bundle = CacheBundleIn(page.notebook, str(page.path), data=data)
+        self._cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
+        return inputs
+
+    def _lock(self, name: str) -> filelock.BaseFileLock:
+        return filelock.FileLock(build_folder(self._course) / "locks" / f"{name}.lock")
+
+
+def _tags(notebook: NotebookNode) -> list[list[str]]:
+    return [cell.metadata.get("tags", []) for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _can_change_outputs(path: Path) -> bool:
+    if path.is_relative_to(_PACKAGE):
+        return path.parent != Path(__file__).parent  # This package only watches the kernel.
+    return "site-packages" not in path.parts  # Their versions speak for the libraries in `.venv`.
+
+
+def _versions(course: Course, page: str) -> list[str | None]:
+    libraries = (*_LIBRARIES, *course.libraries_of(page))
+    return [str(_PACKAGE), sys.version, build_platforms(), *map(installed_version, libraries)]
 
 
 def _digest(path: str) -> str | None:

@@ -1,6 +1,7 @@
 """Turn a lesson's blocks into the MyST of its page."""
 
 import hashlib
+import itertools
 import json
 from collections.abc import Sequence
 
@@ -42,7 +43,8 @@ def _needs_line(libraries: Sequence[str]) -> str:
 
 def _set_up(page: str) -> str:
     settings = {STRICT_VARIABLE: "1", SITE_VARIABLE: to_root(page) or "."}
-    return f"__import__('os').environ.update({settings!r})\n%load_ext grader"
+    # The page's name keeps two pages with the same code apart in the cache of outputs.
+    return f"# {page}\n__import__('os').environ.update({settings!r})\n%load_ext grader"
 
 
 def to_root(page: str) -> str:
@@ -73,6 +75,16 @@ def page_source(
     check = _cell(Code(needs, ("remove-input",))) if needs else ""
     parts[:1] = [title, _hidden_cell(_set_up(page)), toolbar, check, parts[0].removeprefix(title)]
     return "\n\n".join([_FRONT_MATTER, *parts]) + "\n"
+
+
+def with_panels(text: str, page: str, course: Course) -> str:
+    """Writes out the course map and the playground, which a page without cells may hold too."""
+    source = read_page(text)
+    lessons = (lesson for lesson in course.lessons if lesson.number or lesson.exercises)
+    parts = [(part, [*each]) for part, each in itertools.groupby(lessons, lambda x: x.part)]
+    fields = {"course": course, "parts": parts, "root": to_root(page)}
+    panels = source.directives("course-map", "playground")
+    return source.replacing({p.lines: render(f"site/{p.name}.md", **fields) + "\n" for p in panels})
 
 
 def _question(question: Question, page: str, course: Course) -> str:

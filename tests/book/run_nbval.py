@@ -25,7 +25,6 @@ with tempfile.TemporaryDirectory() as folder:
     for path, text in notebooks.items():
         write_atomically(Path(folder, path), text)
     options = ["-q", "-n", "auto", "--dist", "loadscope", "--junitxml", "ran.xml"]
-    options += ["-p", "tests.book.forked_kernels"]
     command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", *options]
     environment = os.environ | {STRICT_VARIABLE: "1", "PYTHONPATH": str(ROOT)}
     done = subprocess.run(command, cwd=folder, env=environment, check=False)

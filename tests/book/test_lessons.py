@@ -6,13 +6,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
 from grader.course.blocks import Code, Question, has_blocks, parse_lesson
 from grader.errors import CourseError, LibraryError
 from grader.site import pages
-from tests.book.forked_kernels import forked_kernels
+from grader.site.kernels import FailedCell, run_notebook
 
 ROOT = Path(__file__).parents[2]
 PAGES = [p for p in sorted(ROOT.glob("book/**/*.md")) if has_blocks(p.read_text(encoding="utf-8"))]
@@ -22,8 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::R
 def run_page(text, libraries=()):
     cells = pages.all_code(parse_lesson(text, "page"), "book/page", libraries)
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
-    with forked_kernels():
-        NotebookClient(notebook, timeout=300, resources={"metadata": {"path": ROOT}}).execute()
+    run_notebook(notebook, ROOT / "page.md", timeout=300)
     return notebook
 
 
@@ -35,10 +32,10 @@ def test_page_runs_and_its_claims_hold(path, course):
     libraries = course.libraries_of(path.relative_to(ROOT).with_suffix("").as_posix())
     try:
         cells = run_page(text, libraries).cells
-    except CellExecutionError as error:
+    except FailedCell as error:
         # Beside an unlocked JAX a library may lag. With the lock, `grader build` would have failed.
-        if error.ename == LibraryError.__name__:
-            pytest.skip(error.evalue)
+        if error.error_name == LibraryError.__name__:
+            pytest.skip(str(error))
         raise
     assert all(cell.execution_count for cell in cells)
 
@@ -61,9 +58,7 @@ def test_every_exercise_is_shown_by_a_lesson(course):
 
 def test_a_cell_that_fails_in_another_way_than_it_says_is_an_error():
     page = "```{code-cell}\n%%fails boolean-mask\nimport jax\njax.jit(lambda x: int(x))(1)\n```"
-    with pytest.raises(
-        CellExecutionError, match="should fail with boolean-mask, not concrete-value"
-    ):
+    with pytest.raises(FailedCell, match="should fail with boolean-mask, not concrete-value"):
         run_page(page)
 
 

@@ -10,7 +10,7 @@ import pytest
 from nbclient import NotebookClient
 
 from grader.course.catalog import Course
-from grader.site.kernels import kernels_without_ports
+from grader.site.kernels import kernel_config
 from grader.site.notebooks import course_notebooks, site_path
 
 PYTHON = os.environ.get("COLAB_PYTHON", "")
@@ -44,8 +44,10 @@ def run_solved(course, lesson, folder):
         cell.source = (course.root / "solutions" / name / "solution.py").read_text()
     folder.mkdir()
     resources = {"metadata": {"path": folder}}
-    with kernels_without_ports():
-        NotebookClient(notebook, kernel_name="colab", timeout=600, resources=resources).execute()
+    with kernel_config() as config:
+        NotebookClient(
+            notebook, kernel_name="colab", timeout=600, resources=resources, config=config
+        ).execute()
     checks = [cell for cell in notebook.cells if cell.source.startswith("grader.check(")]
     return [cell.outputs[0].data["text/plain"].split(",")[0] for cell in checks]
 

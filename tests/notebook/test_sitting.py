@@ -4,10 +4,10 @@ import re
 
 import nbformat
 import pytest
-from jupyter_client.manager import start_new_kernel
+from jupyter_client import KernelManager
 
 from grader.judge.engine import Judge
-from grader.site.kernels import kernels_without_ports
+from grader.site.kernels import kernel_config
 from grader.submission.bundle import open_bundle
 from grader.submission.finder import AnswerFinder
 
@@ -20,8 +20,12 @@ ANSWER = "@jax.jit\ndef jit_pytree_sum(values):\n    return _helper(values)"
 class Kernel:
     """Keeps its cells as a notebook that is written from top to bottom."""
 
-    def __init__(self, folder):
-        self.manager, self.client = start_new_kernel(cwd=str(folder), startup_timeout=180)
+    def __init__(self, folder, config):
+        self.manager = KernelManager(config=config)
+        self.manager.start_kernel(cwd=str(folder))
+        self.client = self.manager.client()
+        self.client.start_channels()
+        self.client.wait_for_ready(180)
         self.notebook = nbformat.v4.new_notebook()
 
     def run(self, source):
@@ -45,8 +49,8 @@ class Kernel:
 
 @pytest.fixture
 def kernel(tmp_path):
-    with kernels_without_ports():
-        kernel = Kernel(tmp_path)
+    with kernel_config() as config:
+        kernel = Kernel(tmp_path, config)
         yield kernel
         kernel.client.stop_channels()
         kernel.manager.shutdown_kernel(now=True)
