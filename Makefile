@@ -59,7 +59,7 @@ newest: | $(TOOLS)
 	"$(UV)" pip install --quiet --python $(NEWEST) -e ".[test]" equinox flax optax diffrax numpyro
 	$(NEWEST)/bin/python -c 'import jax; print("JAX", jax.__version__)'
 	$(NEWEST)/bin/python -m pytest -q -rs -n auto --dist worksteal \
-		tests/book tests/judge tests/notebook tests/patches tests/tracing tests/debugger
+		tests/book tests/judge tests/notebook tests/tracing tests/debugger
 	$(NEWEST)/bin/grader verify --seeds 1 --draws 20
 	$(NEWEST)/bin/python -c 'import diffrax, equinox, flax.linen, flax.nnx, numpyro, optax'
 

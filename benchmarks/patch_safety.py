@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import jax
 
-from tests.patches.generated_programs import check
+from tests.debugger.patches.generated_programs import check
 
 
 def main(programs: int) -> int:

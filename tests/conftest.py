@@ -20,7 +20,12 @@ SLOW = (
     *("authoring/test_guide", "authoring/test_release", "authoring/test_sample_runner"),
     *("classroom/test_cluster", "classroom/test_gradescope", "classroom/test_processes"),
     *("runner/test_backends", "runner/test_containment", "runner/test_sandbox"),
-    *("notebook/test_colab", "notebook/test_sitting", "cli/test_process", "site/test_building"),
+    *(
+        "notebook/test_colab",
+        "notebook/test_kernel_session",
+        "cli/test_process",
+        "site/test_building",
+    ),
     *("book/", "packaging/"),
 )
 

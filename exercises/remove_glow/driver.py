@@ -19,10 +19,7 @@ def sharding_of(layout: str) -> NamedSharding:
 def call(answer: ModuleType, image: Any, glow: Any, image_layout: str, glow_layout: str) -> Any:
     image = jax.device_put(image, sharding_of(image_layout))
     glow = jax.device_put(glow, sharding_of(glow_layout))
-    # The grader also traces this call, to see what runs outside the jit. `set_mesh` would refuse.
-    mesh = sharding_of(image_layout).mesh
-    is_traced = isinstance(image, jax.core.Tracer)
-    with jax.sharding.use_abstract_mesh(mesh.abstract_mesh) if is_traced else jax.set_mesh(mesh):
+    with jax.set_mesh(sharding_of(image_layout).mesh):
         return answer.remove_glow(image, glow)
 
 

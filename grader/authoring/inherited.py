@@ -1,21 +1,25 @@
 """Exercises that a copy of a course took over without their solutions."""
 
-import json
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.documents import read_text
 from grader.course.fingerprint import fingerprint
 from grader.course.tasks import Task
-from grader.errors import CourseError
+from grader.formats import parse_stored, stored_json
 
 FORMAT = 1
 RECORD = "solutions/inherited.json"
 
 
+@dataclass(frozen=True)
+class InheritedExercises:
+    exercises: dict[str, str]  # The fingerprint of each exercise's tests, by its id.
+
+
 def inherited_record(tasks: Iterable[Task]) -> str:
-    record = {"format": FORMAT, "exercises": {task.id: fingerprint(task) for task in tasks}}
-    return json.dumps(record, indent=1) + "\n"
+    return stored_json(InheritedExercises({task.id: fingerprint(task) for task in tasks}), FORMAT)
 
 
 def is_inherited(root: Path, task: Task) -> bool:
@@ -23,10 +27,5 @@ def is_inherited(root: Path, task: Task) -> bool:
     path = root / RECORD
     if not path.exists():
         return False
-    try:
-        record = json.loads(read_text(path))
-        if record["format"] == FORMAT:
-            return bool(record["exercises"].get(task.id) == fingerprint(task))
-    except (ValueError, LookupError, TypeError, AttributeError):
-        pass
-    raise CourseError(f"{path} is damaged, or from a newer grader. Restore it, or upgrade.")
+    record = parse_stored(read_text(path), InheritedExercises, FORMAT, path)
+    return record.exercises.get(task.id) == fingerprint(task)

@@ -1,7 +1,6 @@
 """Write the student copy of a course, once a search of it has found no secret."""
 
 import hashlib
-import json
 import os
 import shlex
 import tempfile
@@ -20,6 +19,7 @@ from grader.course.repository import Repository, configured_repository, git_orig
 from grader.course.tasks import Task
 from grader.errors import RequestError
 from grader.files import write_atomically
+from grader.formats import DamagedFile, read_stored, write_stored
 from grader.judge import stored
 from grader.judge.assignment import Assignment
 from grader.words import listing
@@ -165,6 +165,11 @@ def _badges(repository: Repository | None) -> str:
     )
 
 
+@dataclass(frozen=True)
+class ReleaseManifest:
+    files: dict[str, str]  # The digest of each file that a release wrote, by its path.
+
+
 def _earlier_release(course: Course, out: Path) -> dict[str, str]:
     """The digest of each file that the last release put in `out`."""
     place = out.resolve()
@@ -175,16 +180,10 @@ def _earlier_release(course: Course, out: Path) -> dict[str, str]:
         if out.exists() and not (out.is_dir() and all(p.name[0] == "." for p in out.iterdir())):
             raise RequestError(f"{out} holds other files. Name a new or empty folder.")
         return {}
-    try:
-        manifest = json.loads((out / MANIFEST).read_bytes())
-        files = dict(manifest["files"])
-        if manifest["format"] == FORMAT and all(
-            (place / n).resolve().is_relative_to(place) for n in files
-        ):
-            return files
-    except (ValueError, LookupError, TypeError):
-        pass
-    raise RequestError(f"{out / MANIFEST} is damaged, or from a newer grader. Name a new folder.")
+    files = read_stored(out / MANIFEST, ReleaseManifest, FORMAT).files
+    if not all((place / name).resolve().is_relative_to(place) for name in files):
+        raise DamagedFile(f"{out / MANIFEST} is damaged: it names a file outside {out}.")
+    return files
 
 
 def _replace(out: Path, files: Files, earlier: dict[str, str]) -> None:
@@ -202,13 +201,9 @@ def _replace(out: Path, files: Files, earlier: dict[str, str]) -> None:
                 (out / parent).rmdir()
     # The manifest comes first in a new folder, so that a run that is cut short can be repeated.
     if not earlier:
-        write_atomically(out / MANIFEST, _manifest(digests))
+        write_stored(out / MANIFEST, ReleaseManifest(digests), FORMAT)
     _write(out, files)
-    write_atomically(out / MANIFEST, _manifest(digests))
-
-
-def _manifest(digests: dict[str, str]) -> str:
-    return json.dumps({"format": FORMAT, "files": digests}, indent=1) + "\n"
+    write_stored(out / MANIFEST, ReleaseManifest(digests), FORMAT)
 
 
 def _digest(content: bytes) -> str:

@@ -95,6 +95,20 @@ class NotChecked:
 
 @dataclass(frozen=True)
 class Finding:
+    """One problem in a program.
+
+    Attributes:
+        kind: The sort of problem, such as `boolean-mask`. Each has a page in the error atlas.
+        file: The file that has to change.
+        line: The line in that file.
+        argument: The argument to blame, such as `batch['keep']`, or None if that is not known.
+        why: What happened, in words.
+        lesson: The address of the kind's page in the error atlas.
+        patch: A unified diff, if `grader explain --diff` found one.
+        patch_safety: `safe` or `review`, if there is a patch.
+        patch_condition: What you must check before you apply a patch marked `review`.
+    """
+
     kind: str
     file: str
     line: int
@@ -111,6 +125,7 @@ class Finding:
 
     @property
     def fix(self) -> str:
+        """What to try, in words."""
         return " Otherwise, ".join(each.advice for each in self.remedies if each.advice)
 
     @classmethod

@@ -10,15 +10,16 @@ from typing import Any, Self
 
 import jax
 
-from grader.debugger.errors.arguments import refusal_of_call
 from grader.debugger.errors.diagnose import diagnose
+from grader.debugger.errors.refusals import refusal_of_call
 from grader.debugger.findings import Finding, NotChecked
 from grader.debugger.stepping.record import record_trace
 from grader.debugger.views import activity_views, finding_views, trace_html, trace_text, tree_views
 from grader.debugger.views.finding_views import with_link
+from grader.debugger.watching.coverage import Coverage
 from grader.debugger.watching.watcher import Watcher
 from grader.rendering.display import Displayable, display
-from grader.tracing import compat
+from grader.tracing import compat, jax_settings
 from grader.tracing.tracebacks import hide_device_usage
 from grader.tracing.trees import picture_of
 from grader.words import count
@@ -28,7 +29,12 @@ _BLIND = "This version of JAX cannot be watched in full: only errors and a total
 
 
 class Explanation(Displayable):
-    """What `show` and `explain` return. `findings` has the most important first."""
+    """What `show` and `explain` return. Print it for text. A notebook shows it as HTML.
+
+    Attributes:
+        findings: The problems that were found, the most important first.
+        not_checked: What was sampled, skipped or could not be looked at. Each has `kind` and `why`.
+    """
 
     def __init__(
         self,
@@ -49,9 +55,25 @@ def show(
     static_argnames: str | Collection[str] | None = None,
     **kwargs: Any,
 ) -> Explanation:
-    """Step through a trace of `subject(*args, **kwargs)`, or draw `subject` if it is a pytree.
+    """Step through the trace of a call, line by line, or draw a pytree.
 
-    Nothing is compiled or run on the device. A jitted function's own static arguments apply.
+    The function is traced as `jax.jit` would trace it, whether or not it is jitted. So its Python
+    runs once, with any side effects, but nothing is compiled and jit's cache is left as it was.
+
+    Args:
+        subject: The function to trace, or a pytree to draw.
+        *args: The function's arguments.
+        static_argnums: Positions to hold static, besides those that a jitted function declares.
+        static_argnames: The same, by name.
+        **kwargs: The function's keyword arguments.
+
+    Returns:
+        The picture. If the trace fails, it ends at the failing line, and `findings` says why.
+
+    Example:
+        >>> picture = grader.show(lambda x: x[x > 0], jnp.array([3.0, -1.0]))
+        >>> picture.findings[0].kind
+        'boolean-mask'
     """
     is_container = not jax.tree_util.all_leaves([subject])
     if not (args or kwargs) and (is_container or not callable(subject)):
@@ -59,16 +81,40 @@ def show(
         return Explanation(tree_views.tree_text(tree), tree_views.tree_html(tree))
     if not callable(subject):
         raise TypeError("show takes a function and its arguments, or one pytree on its own")
-    picture = record_trace(subject, args, kwargs, static_argnums, static_argnames)
+    coverage = Coverage()
+    with compat.reporting_unreadable(partial(coverage.failed, "all")):
+        picture = record_trace(subject, args, kwargs, static_argnums, static_argnames)
     findings = [with_link(picture.finding)] if picture.finding else []
     picture = replace(picture, finding=next(iter(findings), None))
-    return Explanation(trace_text.trace_text(picture), trace_html.trace_html(picture), findings)
+    text, html = trace_text.trace_text(picture), trace_html.trace_html(picture)
+    if coverage.gaps:
+        text += f"\n\n{finding_views.not_checked_text(coverage.gaps)}"
+        html += finding_views.findings_html([], not_checked=coverage.gaps)
+    return Explanation(text, html, findings, coverage.gaps)
 
 
 def explain(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Explanation:
-    """Call `function` once, as it is, and diagnose its tracing problems.
+    """Call a function once, and diagnose the tracing problems that it runs into.
 
-    An error that has nothing to do with tracing is raised as usual.
+    The function is called as it is, so pass `jax.jit(f)` to learn what jit would say. A retrace
+    takes several calls to show, so pass the function that holds the loop. An error that has nothing
+    to do with tracing is raised as usual.
+
+    Args:
+        function: The function to call.
+        *args: Its arguments.
+        **kwargs: Its keyword arguments.
+
+    Returns:
+        The findings, and what could not be checked.
+
+    Example:
+        >>> @jax.jit
+        ... def fee(amount):
+        ...     return 0.0 if amount > 50 else 4.5
+        >>> [found] = grader.explain(fee, 20.0).findings
+        >>> found.kind, found.argument
+        ('python-branch', 'amount')
     """
     __tracebackhide__ = True
     observation = Observation(quiet=True)
@@ -85,15 +131,32 @@ def explain(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Expla
 
 
 def observe(*, max_compiles: Budget | None = None, quiet: bool = False) -> "Observation":
-    """Watch the jitted calls in a `with` block, then print their counts and any findings.
+    """Count the traces and compiles in a `with` block, and diagnose what happens there.
 
-    With `max_compiles`, the block raises AssertionError if your functions compiled more often. A
-    mapping gives single functions, or their names, a budget each.
+    It also sees functions that were jitted before the block began.
+
+    Args:
+        max_compiles: Raise `AssertionError` at the end of the block if your jitted functions
+            compiled more often than this. A mapping such as `{step: 1}` gives single functions,
+            or their names, a budget each.
+        quiet: Do not print the table and the findings at the end of the block.
+
+    Returns:
+        A context manager, whose counts and findings you can read after the block.
+
+    Example:
+        >>> double = jax.jit(lambda x: 2 * x)
+        >>> with grader.observe(quiet=True) as seen:
+        ...     results = [double(jnp.ones(length)) for length in (3, 3, 4)]
+        >>> seen.traces, seen.compiles
+        (2, 2)
     """
     return Observation(max_compiles=max_compiles, quiet=quiet)
 
 
 class Observation:
+    """What `observe` returns. Print it for the table of calls and the findings."""
+
     def __init__(
         self,
         *,
@@ -108,6 +171,7 @@ class Observation:
 
     @property
     def findings(self) -> list[Finding]:
+        """The problems that were found, the most important first."""
         return [with_link(each) for each in (self._error, *self.watcher.findings()) if each]
 
     @property
@@ -128,7 +192,7 @@ class Observation:
         return sum(history.compiles for history in self.watcher.histories.values())
 
     def __enter__(self) -> Self:
-        self._undo.enter_context(compat.whole_tracebacks())
+        self._undo.enter_context(jax_settings.whole_tracebacks())
         self._undo.callback(self.watcher.stop)
         self.watcher.start()
         return self
@@ -139,9 +203,9 @@ class Observation:
         __tracebackhide__ = True
         self._undo.close()
         if error:
-            self._error = diagnose(
-                error, partial(self.watcher.coverage.failed, "all", "reading the error")
-            )
+            report = partial(self.watcher.coverage.failed, "all")
+            with compat.reporting_unreadable(report):
+                self._error = diagnose(error, partial(report, "reading the error"))
             hide_device_usage(error)
         if not self._quiet:
             display(repr(self), self._repr_html_())
@@ -173,6 +237,7 @@ class Observation:
 
     @property
     def table(self) -> str:
+        """The calls, traces, compiles and time of each jitted function, as text."""
         histories = list(self.watcher.histories.values())
         return self._blindness or activity_views.activity_text(histories)
 

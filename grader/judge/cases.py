@@ -11,7 +11,14 @@ from grader.words import listing, shorten
 
 
 class Case:
-    """Arguments as plain data. NumPy arrays reach the answer as JAX arrays."""
+    """The arguments of one call of an answer.
+
+    They must be plain data: NumPy arrays, numbers, strings, None, and lists, tuples, namedtuples
+    and dicts of those. NumPy arrays reach the answer as JAX arrays, so give them 32-bit dtypes.
+
+    Example:
+        >>> case = Case(np.float32([1, -2]), factor=3).named("a negative reading")
+    """
 
     def __init__(self, /, *args: Any, **kwargs: Any) -> None:
         self.args, self.kwargs = args, kwargs
@@ -20,7 +27,14 @@ class Case:
         self._is_fine = False  # Its floats lie so close together that it needs a finer nudge.
 
     def named(self, description: str) -> Self:
-        """What a learner is told if this hidden case fails, such as "an all-false mask"."""
+        """Say what sort of case this is. A learner whose answer fails it is told these words.
+
+        Args:
+            description: Such as "an all-false mask". By default, they are told its shapes.
+
+        Returns:
+            The same case.
+        """
         self._name = description
         return self
 

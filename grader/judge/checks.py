@@ -79,9 +79,14 @@ class CheckRun:
         yield "hidden_cases", self._hidden_cases, ("examples",)
         rules = self._trial.exercise.rules
         position = {rule.name: index for index, rule in enumerate(rules)}
+        # A spec may have renamed the rule that others need.
+        renamed = {rule.first_name: rule.name for rule in rules if rule.first_name not in position}
+        needed = {rule.name: renamed.get(rule.needs, rule.needs) for rule in rules}
         # A rule that is listed before the one it needs waits for it.
-        for rule in sorted(rules, key=lambda r: position.get(r.needs, -1) > position[r.name]):
-            needs = (rule.needs,) if rule.part in self._parts else ("hidden_cases", rule.needs)
+        for rule in sorted(
+            rules, key=lambda r: position.get(needed[r.name], -1) > position[r.name]
+        ):
+            needs = [needed[rule.name]] + ([] if rule.part in self._parts else ["hidden_cases"])
             yield rule.name, partial(self._rule, rule), needs
 
     def _examples(self) -> Problem | None:

@@ -100,7 +100,20 @@ def _matches(have: np.ndarray, want: np.ndarray, tolerance: Tolerance, allowed: 
 
 
 def agrees(got: Any, right: Any, tolerance: float = 1e-4) -> bool:
-    """For a spec's own checks: the same structure and shapes, and floats within `tolerance`."""
+    """Compare two plain values, in a spec's own checks.
+
+    Args:
+        got: What the answer returned.
+        right: What it should have returned.
+        tolerance: The relative tolerance for floats.
+
+    Returns:
+        Whether they have the same structure and shapes, and floats that are close enough.
+
+    Example:
+        >>> agrees({"mean": 0.33333}, {"mean": 1 / 3})
+        True
+    """
     return first_difference(got, right, Tolerance(tolerance)) is None
 
 

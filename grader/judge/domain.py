@@ -19,9 +19,16 @@ _OFFSET = 1e4
 
 @dataclass(frozen=True)
 class Floats:
-    """Every float in an argument lies from `low` to `high`, and is 0 or of size `smallest` or more.
+    """The range of the floats in an argument.
 
-    `name` is what a learner calls them, such as "readings".
+    Args:
+        name: What a learner calls them, such as "readings".
+        low: The least value.
+        high: The greatest value.
+        smallest: Each is either 0, or at least this far from 0.
+
+    Example:
+        >>> inputs = {0: Floats("readings", -1e6, 1e6)}
     """
 
     name: str
@@ -89,7 +96,16 @@ class Floats:
 
 @dataclass(frozen=True)
 class Integers:
-    """Every integer in an argument lies from `low` to `high`: by default, any int32."""
+    """The range of the integers in an argument. By default, any int32.
+
+    Args:
+        name: What a learner calls them, such as "counts".
+        low: The least value.
+        high: The greatest value.
+
+    Example:
+        >>> inputs = {"width": Integers("widths", 1, 64)}
+    """
 
     name: str
     low: int = -(2**31)

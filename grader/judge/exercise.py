@@ -25,24 +25,75 @@ Draw = Callable[[np.random.Generator], Iterable[Case]]
 
 @dataclass(frozen=True)
 class Rule:
-    """Something to prove about an answer beyond its values. Made by `runs_under_jit()` and kin."""
+    """Something to prove about an answer besides its values. `runs_under_jit()` makes one.
+
+    Use `dataclasses.replace` to change one of these fields.
+
+    Attributes:
+        name: The check's name, in JSON and in a wrong answer's `# fails:` line.
+        label: What the learner reads beside the tick or the cross.
+        stated_by: A regular expression that `grader verify` looks for in the statement.
+        needs: The name of a rule that must pass first, because this one would otherwise pass
+            without proving anything.
+    """
 
     name: str
     label: str
     judge: Callable[[Any], Problem | None]  # given a Trial, which is built on this module
-    stated_by: str = ""  # a pattern that the task's statement must match
-    needs: str = ""  # a rule whose failure would make this one pass emptily
+    stated_by: str = ""
+    needs: str = ""
     part: str = ""  # a name of the answer's that it tries alone, whatever the whole returns
     # The name in grader.spec that makes it again, if it needs none of the spec's code.
     maker: str = ""
     on_cpu: bool = False  # It states a fact about the CPU's compiler, so answers must run there.
     # For a rule on gradients: the position of the argument, and the oracle of what comes back.
     gradient: tuple[int, Callable[..., Any]] | None = None
+    first_name: str = ""  # The name that it was made with, which `dataclasses.replace` keeps.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "first_name", self.first_name or self.name)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
-    """An exercise's tests. See docs/writing-exercises.md for each field."""
+    """An exercise's tests. A spec ends with `exercise = Exercise(...)`.
+
+    Give `oracle`, `holds` or both. Where a field names arguments, it takes positions and keywords.
+
+    Args:
+        examples: Public cases, at least one. A failure shows the call and both values.
+        hidden: `hidden(rng)` yields the hidden cases, given a `numpy.random.Generator`.
+        oracle: Takes a case's arguments, and returns the right result. It uses NumPy, not JAX.
+        holds: For a task with many right results. `holds(result, *args, **kwargs)` returns None,
+            or a phrase that says what is wrong. The learner reads that, so keep right values out.
+        rules: What to prove about an answer besides its values.
+        static: Arguments that are passed untouched, and that a caller's `jit`, `vmap` or `grad`
+            holds fixed. A new value of one may compile again.
+        host: Arguments whose arrays stay NumPy arrays.
+        exact_dtype: Whether the result's dtypes must be the oracle's.
+        tolerance: The relative tolerance for floats.
+        inputs: The values that each argument may hold, as `Floats`, `Integers` or a list of both.
+            The grader tries the edges of those ranges.
+        allows: Takes a case's arguments, and is false for one that the grader must not make up.
+        lengths: How long each argument may be, such as `{0: range(1, 1025)}`. A tuple as the key
+            names arguments that share one length.
+        mistakes: Maps advice to a function like `oracle` that makes one known mistake. An answer
+            that returns the same wrong value gets that advice.
+        symptoms_only: For a bug hunt. An error is shown as JAX raises it, with no diagnosis, and
+            the rules share 90% of the points.
+        advice: What to try when an example's result is wrong, if the task has one likely cause.
+        on_cpu: Grade on the CPU even beside an accelerator, because the oracle states facts about
+            the CPU's compiler.
+
+    Example:
+        >>> exercise = Exercise(
+        ...     oracle=np.cumsum,
+        ...     examples=[Case(np.float32([1, 2, 3]))],
+        ...     hidden=lambda rng: [Case(rng.random(n, "float32")) for n in (1, 7, 300)],
+        ...     inputs={0: Floats("values", -1e30, 1e30)},
+        ...     rules=[runs_under_jit(), reuses_compilation()],
+        ... )
+    """
 
     examples: Sequence[Case]
     hidden: Draw

@@ -1,13 +1,12 @@
 """An exercise without its oracle: fixed cases and their right values, as a student copy has it."""
 
-import json
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from grader.course.tasks import Task
-from grader.errors import CourseError
+from grader.formats import read_stored, stored_json
 from grader.judge.cases import Case
 from grader.judge.exercise import Exercise, Rule
 from grader.judge.rules import compilation, devices, own_jit, program, transforms
@@ -26,7 +25,6 @@ from grader.judge.stored import stored_exercise
 
 exercise = stored_exercise(Path(__file__).with_name("{FILE}"))
 '''
-_SETTINGS = ("static", "host", "exact_dtype", "tolerance", "advice")
 _MAKERS: dict[str, Callable[[], Rule]] = {
     maker.__name__: maker
     for maker in (
@@ -37,6 +35,20 @@ _MAKERS: dict[str, Callable[[], Rule]] = {
 }
 
 
+@dataclass(frozen=True)
+class _StoredTests:
+    # Each case is its arguments, keywords, name and right value, as `wire` encodes them.
+    examples: list[Any]
+    hidden: list[Any]
+    rules: list[tuple[str, str, str, str]]  # Each one's maker, name, label, and the rule it needs.
+    static: list[int | str]
+    host: list[int | str]
+    exact_dtype: bool
+    tolerance: float
+    advice: str
+    on_cpu: bool = False
+
+
 def stored_text(task: Task, exercise: Exercise) -> str:
     """It keeps the rules that need nothing of the spec's code."""
     checker = ValueChecker(task, exercise)
@@ -45,22 +57,22 @@ def stored_text(task: Task, exercise: Exercise) -> str:
         return wire.encode([case.args, case.kwargs, case._name, checker.expected(case)])
 
     drawn = [case for case in hidden_cases(task, exercise, 0, " stored") if not case._is_edge]
-    return json.dumps(
-        {
-            "format": FORMAT,
-            "examples": list(map(stored, exercise.examples)),
-            "hidden": list(map(stored, drawn)),
-            "rules": [[r.maker, r.name, r.label, r.needs] for r in exercise.rules if r.maker],
-            **{name: getattr(exercise, name) for name in _SETTINGS},
-            "on_cpu": exercise.needs_the_cpu,
-        }
+    tests = _StoredTests(
+        examples=list(map(stored, exercise.examples)),
+        hidden=list(map(stored, drawn)),
+        rules=[(r.maker, r.name, r.label, r.needs) for r in exercise.rules if r.maker],
+        static=list(exercise.static),
+        host=list(exercise.host),
+        exact_dtype=exercise.exact_dtype,
+        tolerance=exercise.tolerance,
+        advice=exercise.advice,
+        on_cpu=exercise.needs_the_cpu,
     )
+    return stored_json(tests, FORMAT, indent=None)
 
 
 def stored_exercise(path: Path) -> Exercise:
-    stated = json.loads(path.read_bytes())
-    if stated["format"] != FORMAT:
-        raise CourseError(f"{path} is from a newer grader. Install the course again.")
+    stated = read_stored(path, _StoredTests, FORMAT)
     right: dict[bytes, Any] = {}
 
     def case(data: Any) -> Case:
@@ -68,15 +80,19 @@ def stored_exercise(path: Path) -> Exercise:
         right[wire.pack([args, kwargs])] = right_value
         return Case(*args, **kwargs).named(name)
 
-    hidden = list(map(case, stated["hidden"]))
+    hidden = list(map(case, stated.hidden))
     return Exercise(
-        examples=list(map(case, stated["examples"])),
+        examples=list(map(case, stated.examples)),
         hidden=lambda rng: hidden,
         oracle=lambda *args, **kwargs: right[wire.pack([args, kwargs])],
         rules=[
             replace(_MAKERS[maker](), name=name, label=label, needs=needs)
-            for maker, name, label, needs in stated["rules"]
+            for maker, name, label, needs in stated.rules
         ],
-        on_cpu=stated.get("on_cpu", False),
-        **{name: stated[name] for name in _SETTINGS},
+        static=stated.static,
+        host=stated.host,
+        exact_dtype=stated.exact_dtype,
+        tolerance=stated.tolerance,
+        advice=stated.advice,
+        on_cpu=stated.on_cpu,
     )

@@ -15,6 +15,11 @@ _RESTART_TYPE = "application/vnd.grader.restart+json"
 
 
 def load_ipython_extension(shell: Any) -> None:
+    """Put a diagnosis under each tracing error in a notebook. `%load_ext grader` calls this.
+
+    Args:
+        shell: The notebook's IPython shell.
+    """
     if _diagnose_cell not in shell.events.callbacks["post_run_cell"]:
         shell.events.register("post_run_cell", _diagnose_cell)
     register_magics(shell)
@@ -28,9 +33,9 @@ def register_magics(shell: Any) -> None:
 def _diagnose_cell(result: Any) -> None:
     if error := getattr(result, "error_in_exec", None):
         from grader.debugger.errors.diagnose import diagnose
-        from grader.tracing import compat
+        from grader.tracing import jax_settings
 
-        if compat.is_setting_too_late(error):
+        if jax_settings.is_setting_too_late(error):
             offer_restart()
         elif found := diagnose(error):
             found = with_link(found)
@@ -59,11 +64,11 @@ def fails(line: str, cell: str) -> None:
     Name the kind of tracing problem or the exception's class: `%%fails boolean-mask`.
     """
     from grader.debugger.errors.diagnose import diagnose
-    from grader.tracing import compat
+    from grader.tracing import jax_settings
 
     expected, strict = line.strip(), bool(os.environ.get(STRICT_VARIABLE))
     try:
-        with compat.whole_tracebacks():
+        with jax_settings.whole_tracebacks():
             run_as_cell(cell)
     except Exception as error:
         found = diagnose(error)

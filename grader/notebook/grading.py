@@ -17,7 +17,12 @@ from grader.submission.archive import DEFAULT_NAME
 
 
 class Verdict(Displayable):
-    """Already shown when it is returned. `json` is what `grader check --json` prints."""
+    """What `check` and `submit` return. They have already shown it.
+
+    Attributes:
+        passed: Whether every exercise in it passed.
+        json: What `grader check --json` would print, as a dict.
+    """
 
     def __init__(self, report: Report) -> None:
         super().__init__(report_text(report), report_html(report))
@@ -32,7 +37,25 @@ class Verdict(Displayable):
 def check(
     exercise: str | None = None, *, seed: int | None = None, timeout: float = limits.TIMEOUT_SECONDS
 ) -> Verdict:
-    """Grade one exercise, or every one that you have attempted, in a separate process."""
+    """Grade your answer, and show the verdict.
+
+    In a notebook, the answer is taken from the cells that you have run. Elsewhere it is the file
+    in your workspace. It runs in another process, so an endless loop cannot take the kernel down.
+
+    Args:
+        exercise: The exercise's id. By default, every exercise that you have attempted.
+        seed: Draws the same hidden cases again. By default they are new each time.
+        timeout: The seconds that an answer may take.
+
+    Returns:
+        The verdict.
+
+    Example:
+        >>> verdict = grader.check("rms_level")
+        rms_level: failed...
+        >>> verdict.passed
+        False
+    """
     session = current_session()
     if not (seed is None or (isinstance(seed, int) and seed >= 0)) or not 0 < timeout <= 86_400:
         raise RequestError("`seed` is a whole number from 0 up, and `timeout` is in seconds.")
@@ -46,7 +69,15 @@ def check(
 
 
 def hint(exercise: str) -> None:
-    """Show the hints so far, and one more."""
+    """Show the hints that you have had so far, and one more.
+
+    Args:
+        exercise: The exercise's id.
+
+    Example:
+        >>> grader.hint("rms_level")
+        **Hint 1 of 3.** Two things have to change...
+    """
     session = current_session()
     task = session.course.task(_id_of(exercise))
     shown = ((number, task.hints[number - 1]) for number in session.reveal_hint(task).shown)
@@ -58,7 +89,20 @@ def hint(exercise: str) -> None:
 
 
 def submit(path: str | Path | None = None) -> Verdict:
-    """Pack your answers into a zip and grade what was packed. Colab then downloads it."""
+    """Pack your answers into a zip to hand in, and grade what was packed.
+
+    On Colab, the browser then downloads the zip.
+
+    Args:
+        path: Where to write it. By default, `submission.zip` in your workspace.
+
+    Returns:
+        The verdict on what is in the zip.
+
+    Example:
+        >>> verdict = grader.submit("week1.zip")
+        rms_level: failed...week1.zip...
+    """
     session = current_session()
     workspace = session.workspace
     target = Path(path) if path else (workspace.root if workspace else Path()) / DEFAULT_NAME

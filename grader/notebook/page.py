@@ -13,7 +13,7 @@ from grader.debugger.views.finding_views import with_link
 from grader.notebook import playground
 from grader.notebook.extension import offer_restart, register_magics
 from grader.rendering.display import display
-from grader.tracing import compat
+from grader.tracing import jax_settings
 
 play, try_a_fix = playground.play, playground.try_a_fix
 
@@ -21,7 +21,7 @@ play, try_a_fix = playground.play, playground.try_a_fix
 def prepare() -> None:
     """Errors appear as the book shows them: the first line, and the diagnosis."""
     _share_the_accelerator()
-    compat.keep_whole_tracebacks()
+    jax_settings.keep_whole_tracebacks()
     register_magics(get_ipython())
     get_ipython().set_custom_exc((Exception, KeyboardInterrupt), _show_briefly)
 
@@ -35,7 +35,7 @@ def _share_the_accelerator() -> None:
 
 
 def _show_briefly(shell: Any, kind: type, error: BaseException, *_: Any, **__: Any) -> list[str]:
-    if compat.is_setting_too_late(error):
+    if jax_settings.is_setting_too_late(error):
         offer_restart()
         return []
     found = diagnose(error)

@@ -31,10 +31,21 @@ Drawing = Callable[[Any], object]
 
 
 def picture(alt: str, *, rows: int = 1, height: float = 2.6) -> Callable[[Drawing], None]:
-    """A decorator that calls its function at once with Matplotlib axes, and shows the result.
+    """Draw a picture for a lesson, in a style that suits light and dark pages.
 
-    `alt` says what the picture shows, to a reader who cannot see it or has no Matplotlib.
-    With several `rows`, the function gets an array of axes. `height` is in inches.
+    Args:
+        alt: What the picture shows, for a reader who cannot see it or has no Matplotlib.
+        rows: With more than one, your function gets an array of axes.
+        height: In inches. The width suits a phone.
+
+    Returns:
+        A decorator, which calls your function at once with Matplotlib axes and shows the result.
+
+    Example:
+        >>> @grader.picture("The program doubles with the loop.")
+        ... def draw(axes):
+        ...     axes.plot([1, 2, 4], [10, 20, 40])
+        A picture: The program doubles with the loop...
     """
     if not isinstance(alt, str) or not alt.strip():
         raise TypeError('Say what the picture shows: @grader.picture("Time doubles with length.")')

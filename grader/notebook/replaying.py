@@ -18,12 +18,23 @@ from grader.runner.messages import Call
 
 
 def replay(exercise: str, /, *args: Any, **kwargs: Any) -> Any:
-    """Call your answer as the grader does, and return what the grader would compare.
+    """Call your answer as the grader does. A verdict prints such a call for you to paste.
 
-    `exercise` is its id, and the rest are the arguments of a case, as a verdict prints them. Your
-    functions are taken from the file or the notebook that makes this call.
+    Your functions are taken from the file or the notebook that makes this call.
 
-        grader.replay("run_guarded", jnp.array([1.0]), [np.array([1.0], np.float32)])
+    Args:
+        exercise: The exercise's id.
+        *args: The arguments of a case. The exercise may build others from them, such as a model.
+        **kwargs: Its keyword arguments.
+
+    Returns:
+        What the grader would compare with the right value.
+
+    Example:
+        >>> def rms_level(samples):
+        ...     return abs(samples).max()
+        >>> float(grader.replay("rms_level", jnp.array([1.0, -7.0])))
+        7.0
     """
     return _run(find_course().task(exercise), Case(*args, **kwargs), sys._getframe(1))
 
@@ -31,9 +42,19 @@ def replay(exercise: str, /, *args: Any, **kwargs: Any) -> Any:
 def replay_case(exercise: str, *, seed: int, number: int) -> Any:
     """As `replay`, for a case that is too long to print, such as a model's parameters.
 
-    The case is drawn again from `seed`. `number` counts the examples, and then the hidden cases.
+    Args:
+        exercise: The exercise's id.
+        seed: The seed of the check. The case is drawn again from it.
+        number: Which case, counting from 0 through the examples and then the hidden cases.
 
-        grader.replay_case("transformer_step", seed=0, number=0)
+    Returns:
+        What the grader would compare with the right value.
+
+    Example:
+        >>> def rms_level(samples):
+        ...     return abs(samples).max()
+        >>> float(grader.replay_case("rms_level", seed=0, number=0))
+        7.0
     """
     task = find_course().task(exercise)
     spec = load_exercise(task)

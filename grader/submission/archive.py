@@ -4,16 +4,23 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from grader.errors import RequestError
 from grader.files import write_atomically
+from grader.formats import DamagedFile, parse_stored
 from grader.text import decode
 
 FORMAT = 1
 DEFAULT_NAME = "submission.zip"
 MANIFEST = "submission.json"
+
+
+@dataclass(frozen=True)
+class ArchiveManifest:
+    """Only its version is read. Its verdicts are a receipt, and no grader takes them on trust."""
 
 
 def read_archive(path: Path) -> dict[str, str]:
@@ -22,14 +29,11 @@ def read_archive(path: Path) -> dict[str, str]:
         return {}
     try:
         with zipfile.ZipFile(path) as archive:
-            version = json.loads(archive.read(MANIFEST))["format"]
+            parse_stored(archive.read(MANIFEST), ArchiveManifest, FORMAT, path)
             names = (name for name in archive.namelist() if name != MANIFEST)
-            files = {name: decode(archive.read(name)) for name in names}
-    except (zipfile.BadZipFile, KeyError, TypeError, ValueError):
+            return {name: decode(archive.read(name)) for name in names}
+    except (zipfile.BadZipFile, KeyError, DamagedFile):
         raise RequestError(f"{path} exists and is not a submission. Choose another name.") from None
-    if version != FORMAT:
-        raise RequestError(f"{path} is from a newer grader. Upgrade, or choose another name.")
-    return files
 
 
 def write_archive(path: Path, files: Mapping[str, str], verdicts: Mapping[str, Any]) -> None:

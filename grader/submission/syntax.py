@@ -1,7 +1,9 @@
 """From bytes, as editors save them, to Python's syntax tree."""
 
 import ast
+import io
 import re
+import tokenize
 import unicodedata
 import warnings
 
@@ -9,7 +11,6 @@ from grader.submission.allowance import check_the_time
 from grader.submission.problem import Location, Problem
 from grader.text import decode
 
-_CODING = re.compile(rb"(?:.*\n)?[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 _PLAIN_FORMS = {
     **dict.fromkeys("‘’‚′´", "'"),
     **dict.fromkeys("“”„″«»", '"'),
@@ -20,8 +21,11 @@ _PLAIN_FORMS = {
 
 def decode_source(data: bytes) -> str:
     """A `coding:` comment counts where the file is not UTF-8, whatever it says."""
-    comment = _CODING.match(data[:400])
-    return decode(data, (comment[1].decode(), "cp1252") if comment else ("cp1252",))
+    try:
+        declared, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+    except SyntaxError:  # Python would refuse the file, but its author's editor showed it.
+        return decode(data)
+    return decode(data, (declared.removesuffix("-sig"), "cp1252"))
 
 
 def parse(text: str, *, allow_await: bool = False) -> ast.Module:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.tracing import compat
+from grader.tracing import jax_equations
 from grader.tracing.jaxprs import equation_place
 from grader.tracing.jit_recorder import DISABLED_SCOPE, OWN_JIT_SCOPE
 from grader.tracing.places import Place
@@ -56,7 +56,7 @@ class Origin:
 
 
 def origin_of_result(jaxpr: Any, *, inside_jit: bool = False) -> Origin:
-    jaxpr = compat.open_jaxpr(jaxpr)
+    jaxpr = jax_equations.open_jaxpr(jaxpr)
     inputs = [Origin(has_data=True, from_scalars=_is_scalar(var)) for var in jaxpr.invars]
     results = _follow(jaxpr, inputs, inside_jit, None)
     # Adding scalars is bookkeeping only on the way into a jit, or out of one.
@@ -69,7 +69,7 @@ def _follow(jaxpr: Any, inputs: Sequence[Origin], inside: bool, caller: Any) -> 
     origins = dict(zip(jaxpr.invars, inputs, strict=True))
 
     def read(atom: Any) -> Origin:
-        return Origin() if compat.is_literal(atom) else origins.get(atom, Origin())
+        return Origin() if jax_equations.is_literal(atom) else origins.get(atom, Origin())
 
     for equation in jaxpr.eqns:
         operands = [read(atom) for atom in equation.invars]
@@ -100,18 +100,18 @@ def _refs_written(equation: Any) -> list[Any]:
     """A loop, a branch or a call may write to any ref that it is given."""
     if equation.primitive.name in _WRITES_A_REF:
         return list(equation.invars[:1])
-    has_a_body = any(True for _ in compat.inner_jaxprs(equation))
-    return [atom for atom in equation.invars if has_a_body and compat.is_ref(atom)]
+    has_a_body = any(True for _ in jax_equations.inner_jaxprs(equation))
+    return [atom for atom in equation.invars if has_a_body and jax_equations.is_ref(atom)]
 
 
 def _scopes(equation: Any) -> list[str]:
     """Whole names, without the `vmap(...)` that a transformation puts around them."""
-    return re.findall(r"\w+", compat.equation_scopes(equation))
+    return re.findall(r"\w+", jax_equations.equation_scopes(equation))
 
 
 def _called_body(equation: Any) -> Any:
     if equation.primitive.name in _PLAIN_CALLS:
-        for body in compat.inner_jaxprs(equation):
+        for body in jax_equations.inner_jaxprs(equation):
             if (len(body.invars), len(body.outvars)) == (
                 len(equation.invars),
                 len(equation.outvars),
@@ -143,7 +143,7 @@ def _does_nothing(equation: Any) -> bool:
     neutral = {"add": 0, "mul": 1}.get(name)
     return name in _NO_WORK or (
         neutral is not None
-        and any(compat.is_literal(a) and np.all(a.val == neutral) for a in equation.invars)
+        and any(jax_equations.is_literal(a) and np.all(a.val == neutral) for a in equation.invars)
     )
 
 

@@ -213,3 +213,19 @@ def untraced_primitives(may_pause: Callable[[], bool]) -> Iterator[None]:
     finally:
         if undo:
             undo()
+
+
+@contextlib.contextmanager
+def set_mesh_under_a_trace() -> Iterator[None]:
+    """Lets code that enters `jax.set_mesh` be traced, which JAX itself refuses.
+
+    A trace needs only the mesh's axes, and JAX does allow those to be set.
+    """
+
+    def wrapper(original: Any) -> Any:
+        return lambda mesh: jax.sharding.use_abstract_mesh(mesh.abstract_mesh)
+
+    with contextlib.ExitStack() as stack:
+        for module in (jax, jax.sharding):
+            stack.callback(wrap(module, "set_mesh", wrapper))
+        yield

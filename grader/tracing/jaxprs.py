@@ -5,22 +5,22 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from grader.tracing import compat, source
+from grader.tracing import jax_equations, source
 from grader.tracing.places import Place, first_user_place, is_user_file
 
 HOST_CALLBACKS = frozenset({"pure_callback", "io_callback", "buffer_callback"})
 
 
 def equation_place(equation: Any) -> Place | None:
-    return first_user_place(compat.equation_places(equation))
+    return first_user_place(jax_equations.equation_places(equation))
 
 
 def all_equations(jaxpr: Any, _seen: set[int] | None = None) -> Iterator[Any]:
     """Each equation once, even where one body is called many times."""
     seen = set() if _seen is None else _seen
-    for equation in compat.open_jaxpr(jaxpr).eqns:
+    for equation in jax_equations.open_jaxpr(jaxpr).eqns:
         yield equation
-        for inner in compat.inner_jaxprs(equation):
+        for inner in jax_equations.inner_jaxprs(equation):
             if id(inner) not in seen:
                 seen.add(id(inner))
                 yield from all_equations(inner, seen)
@@ -29,12 +29,12 @@ def all_equations(jaxpr: Any, _seen: set[int] | None = None) -> Iterator[Any]:
 def program_size(jaxpr: Any, _known: dict[int, int] | None = None) -> int:
     """The number of equations once calls are inlined and `unroll=` is applied."""
     known = {} if _known is None else _known
-    jaxpr = compat.open_jaxpr(jaxpr)
+    jaxpr = jax_equations.open_jaxpr(jaxpr)
     if id(jaxpr) not in known:
         known[id(jaxpr)] = sum(
             1
-            + compat.body_copies(equation)
-            * sum(program_size(inner, known) for inner in compat.inner_jaxprs(equation))
+            + jax_equations.body_copies(equation)
+            * sum(program_size(inner, known) for inner in jax_equations.inner_jaxprs(equation))
             for equation in jaxpr.eqns
         )
     return known[id(jaxpr)]
@@ -46,12 +46,12 @@ def busiest_place(jaxpr: Any, sample: int = 200) -> Place | None:
     weights: Counter[Place] = Counter()
     for equation in equations[:: max(1, len(equations) // sample)]:
         if place := _loop_around(equation) or equation_place(equation):
-            weights[place] += compat.body_copies(equation)
+            weights[place] += jax_equations.body_copies(equation)
     return weights.most_common(1)[0][0] if weights else None
 
 
 def _loop_around(equation: Any) -> Place | None:
-    for place in compat.equation_places(equation):
+    for place in jax_equations.equation_places(equation):
         nodes = source.enclosing(place) if is_user_file(place.file) else []
         for node in reversed(nodes):
             if isinstance(node, (ast.For, ast.While)):

@@ -16,7 +16,7 @@ from typing import Any
 
 import jax
 
-from grader.tracing import compat, libraries
+from grader.tracing import jax_settings, libraries
 from grader.tracing.places import COURSE_CODE, Place, current_place, is_user_file, package_of
 from grader.tracing.signature import Signature, named_arguments, signature_of, static_names
 
@@ -83,7 +83,7 @@ class JitRecorder:
             return recorded
 
         jax.jit = jit
-        compat.add_compile_listener(self._on_compile)
+        jax_settings.add_compile_listener(self._on_compile)
 
     @contextlib.contextmanager
     def record(self) -> Iterator[Recording]:
@@ -94,7 +94,7 @@ class JitRecorder:
             self.recording = Recording()
 
     def dispatch(self, call: JitCall) -> Any:
-        if self._running is not None or compat.jit_is_disabled():
+        if self._running is not None or jax_settings.jit_is_disabled():
             with jax.named_scope(OWN_JIT_SCOPE if self._running else DISABLED_SCOPE):
                 return call.run()
         self.recording.calls += 1
@@ -109,7 +109,7 @@ class JitRecorder:
         finally:
             self._running = outer
 
-    def _on_compile(self, seconds: float) -> None:
+    def _on_compile(self, seconds: float, function_name: str) -> None:
         if call := self._running:
             self.recording.compilations.append(_compilation(call))
         elif place := current_place():

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.tracing import compat
+from grader.tracing import jax_equations
 
 _COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne", "max", "min", "clamp"})
 _CARRIES_A_NUMBER = frozenset({"convert_element_type", "broadcast_in_dim", "abs", "neg"})
@@ -35,14 +35,14 @@ class _Walk:
         self._equations_left = _MOST_EQUATIONS
 
     def through(self, jaxpr: Any, given: list[list[Threshold]]) -> None:
-        jaxpr = compat.open_jaxpr(jaxpr)
+        jaxpr = jax_equations.open_jaxpr(jaxpr)
         # A body takes the last of its equation's inputs: `cond`, for one, puts its index first.
         held = dict(zip(reversed(jaxpr.invars), reversed(given), strict=False))
         for equation in jaxpr.eqns[: max(self._equations_left, 0)]:
             self._equations_left -= 1
             name = equation.primitive.name
             inputs = [
-                list(_literal(atom)) if compat.is_literal(atom) else held.get(atom, [])
+                list(_literal(atom)) if jax_equations.is_literal(atom) else held.get(atom, [])
                 for atom in equation.invars
             ]
             numbers = [each for one in inputs for each in one][:_MOST_IN_A_VALUE]
@@ -54,7 +54,7 @@ class _Walk:
                 held[equation.outvars[0]] = [replace(n, is_relative=True) for n in numbers]
             limit = _LIMITS.get(str(equation.params.get("new_dtype")))
             self.found += [Threshold(limit)] if limit else []
-            for inner in compat.inner_jaxprs(equation):
+            for inner in jax_equations.inner_jaxprs(equation):
                 self.through(inner, inputs)
 
 

@@ -2,7 +2,7 @@
 
 from types import TracebackType
 
-from grader.tracing import compat
+from grader.tracing import jax_frames
 
 
 def hide_device_usage(error: BaseException) -> None:
@@ -11,7 +11,7 @@ def hide_device_usage(error: BaseException) -> None:
     while kept is not None and kept.tb_next is not None:
         entry = kept.tb_next
         module = str(entry.tb_frame.f_globals.get("__name__"))
-        if module.startswith("grader.") or compat.hides_frames_of(module):
+        if module.startswith("grader.") or jax_frames.hides_frames_of(module):
             kept.tb_next = entry.tb_next
         else:
             kept = entry

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from grader.tracing.compat import or_none
+from grader.tracing.compat import reads_internals
 from grader.tracing.hooks import wrap
 
 # An MLIR context takes as long to make as a small program to lower, but it never frees a constant.
@@ -33,7 +33,7 @@ def search_for_plugins_once() -> None:
         vars(bridge)["discover_pjrt_plugins"] = lambda: None
 
 
-@or_none
+@reads_internals
 def prepare_for_lowering() -> None:
     """Do once, before a fork, what each worker or each lowering would repeat."""
     importlib.import_module("jax._src.source_info_util").is_user_filename("")  # Builds patterns.
@@ -53,12 +53,12 @@ def prepare_for_lowering() -> None:
     vars(mlir)["make_ir_context"] = make_ir_context
 
 
-@or_none
+@reads_internals
 def key_programs_without_names() -> Callable[[], None]:
     """Programs that differ only in their functions' names get one key in the cache on disk."""
     ir = importlib.import_module("jaxlib.mlir.ir")
 
-    @or_none
+    @reads_internals
     def nameless(module: Any) -> Any:
         with module.context:
             copy = module.operation.clone()

@@ -19,9 +19,7 @@ from grader.text import tidy
 from grader.workspace.folder import Workspace
 from grader.workspace.history import Draft, History, Version
 from grader.workspace.progress import Progress
-from grader.workspace.records import timestamp
-
-_STANDING = ("status", "score", "version")
+from grader.workspace.records import BeforeReset, ProgressRecord, timestamp
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class AnswerFile:
     def read(self) -> Draft:
         """A file that was deleted reads as the starter."""
         data = self.path.read_bytes() if self.path.exists() else self.task.starter.encode()
-        return Draft(data, "file", folder=self.progress.read().get("helpers", ""))
+        return Draft(data, "file", folder=self.progress.read().helpers)
 
     def answer(self, course: Course, *, starter_counts: bool = False) -> Answer:
         name = shown_path(self.path)
@@ -60,16 +58,16 @@ class AnswerFile:
     def standing(self) -> Standing:
         record = self.progress.read()
         text = self.read().text if self.path.is_file() else self.task.starter
-        if not record and text == self.task.starter:
+        if record == ProgressRecord() and text == self.task.starter:
             return Standing()
         for version in reversed(self.history.with_text(text)):
             if version.verdict and not self.changed_helpers(version):
                 return Standing(version.status or "error", version.score or 0, version)
-        last = self.history.version(record["version"]) if "version" in record else None
+        last = self.history.version(record.version) if record.version else None
         last = last if last and last.verdict else None
-        if "status" not in record or (last and text == self.task.starter):
+        if record.status is None or (last and text == self.task.starter):
             return Standing()
-        return Standing(record["status"], record.get("score", 0), last, edited=bool(last))
+        return Standing(record.status, record.score or 0, last, edited=bool(last))
 
     def changed_helpers(self, version: Version) -> list[str]:
         files = {name: self._helper(PurePosixPath(name)) for name in version.modules}
@@ -108,22 +106,20 @@ class AnswerFile:
             old = self._keep_current()
             self.keep(draft)
             self._write(draft)
-            self.progress.update(**{"helpers": draft.folder or None, "copy": None} | progress)
+            self.progress.update(**{"helpers": draft.folder, "copy": None} | progress)
         return old
 
     def reset(self) -> Version | None:
         with self.workspace.lock:
             standing, record = self.standing(), self.progress.read()
-            if old := self._keep_current():
-                earned = (
-                    standing.status,
-                    standing.score,
-                    standing.graded and standing.graded.number,
-                )
-                before = dict(zip(_STANDING, earned, strict=True))
-                self.progress.update(before_reset=before | {"number": old.number})
-            cleared = {"status": "not_attempted", "score": 0, "version": None}
-            self.replace(Draft(self.task.starter.encode()), **cleared if record or old else {})
+            old = self._keep_current()
+            if old:
+                graded = standing.graded.number if standing.graded else None
+                before = BeforeReset(old.number, standing.status, standing.score, graded)
+                self.progress.update(before_reset=before)
+            self.replace(Draft(self.task.starter.encode()))
+            if old or record.status:
+                self.progress.update(status="not_attempted", score=0, version=None)
         return old
 
     def restore(self, number: int) -> Version | None:
@@ -134,9 +130,15 @@ class AnswerFile:
                     f"{self.task.id} has no version {number}. "
                     f"`grader history {self.task.id}` lists those that it has."
                 )
-            before, progress = self.progress.read().get("before_reset", {}), {}
-            if before.get("number") == number:
-                progress = {key: before.get(key) for key in _STANDING} | {"before_reset": None}
+            before = self.progress.read().before_reset
+            progress: dict[str, Any] = {}
+            if before and before.number == number:
+                progress = {
+                    "status": before.status,
+                    "score": before.score,
+                    "version": before.version,
+                }
+                progress["before_reset"] = None
             if version.verdict:
                 progress |= {"status": version.status, "score": version.score, "version": number}
             return self.replace(version, **progress)
@@ -144,7 +146,7 @@ class AnswerFile:
     def record(self, draft: Draft, verdict: dict[str, Any], *, is_answer: bool) -> Version:
         with self.workspace.lock:
             version = self.history.grade(draft, verdict)
-            best = max(verdict["score"], self.progress.read().get("best_score", 0))
+            best = max(verdict["score"], self.progress.read().best_score)
             latest = {"status": version.status, "score": version.score, "version": version.number}
             latest["checked_at"] = timestamp()
             self.progress.update(best_score=best, **latest if is_answer else {})
@@ -165,9 +167,7 @@ class AnswerFile:
     def _helper(self, name: PurePosixPath) -> SourceFile | None:
         """An answer from a notebook goes on importing what lies beside that notebook."""
         root = self.workspace.root
-        return disk_file(root / self.progress.read().get("helpers", ""), name) or disk_file(
-            root, name
-        )
+        return disk_file(root / self.progress.read().helpers, name) or disk_file(root, name)
 
 
 def revision(draft: Draft) -> str:

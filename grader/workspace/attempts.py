@@ -15,6 +15,7 @@ from grader.submission.scripts import as_script, module_files
 from grader.workspace.answer_file import AnswerFile, revision
 from grader.workspace.folder import Workspace, enclosing_workspace
 from grader.workspace.history import Draft
+from grader.workspace.records import CopiedAnswer
 
 Answers = list[tuple[Task, Answer]]
 
@@ -39,7 +40,7 @@ def take_over(file: AnswerFile, answer: Answer, draft: Draft) -> list[str]:
     assert answer.path
     with file.workspace.lock:
         is_news = file.read().text != draft.text and not _copied_from(file)
-        copy = {"of": _within(file.workspace, answer.path), "revision": revision(draft)}
+        copy = CopiedAnswer(_within(file.workspace, answer.path), revision(draft))
         old = file.replace(draft, copy=copy)
     if not (old and is_news):
         return []
@@ -74,8 +75,8 @@ def _supersedes(file: AnswerFile, course: Course, path: Path, draft: Draft) -> b
 
 def _copied_from(file: AnswerFile) -> str | None:
     """The file that the answer is a copy of, unless it has been edited since."""
-    copy = file.progress.read().get("copy", {})
-    return copy.get("of") if copy.get("revision") == revision(file.read()) else None
+    copy = file.progress.read().copy
+    return copy.of if copy and copy.revision == revision(file.read()) else None
 
 
 def _within(workspace: Workspace, path: Path) -> str:

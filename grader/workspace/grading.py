@@ -1,8 +1,8 @@
 """The one grade-and-record, behind the terminal, the notebook and the page."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, replace
+from contextlib import contextmanager
+from dataclasses import replace
 
 from grader.course.tasks import Task
 from grader.judge.counterexamples import Search
@@ -87,9 +87,7 @@ def _further_symptoms(judge: Judge, answer: Answer, result: Result, seed: int) -
 
 def last_counterexample(file: AnswerFile) -> Counterexample | None:
     """It is kept until a check finds another, or finds that the values are right."""
-    with suppress(TypeError):  # A damaged record has none.
-        return Counterexample(**file.progress.read().get("counterexample", {}))
-    return None
+    return file.progress.read().counterexample
 
 
 def _keep(
@@ -115,7 +113,7 @@ def record(
     details = {"score": result.score, "environment": environment(judge.report(seed, []))}
     found = result.counterexample
     if is_answer and (found or result.is_free_of_wrong_values):
-        file.progress.update(counterexample=found and asdict(found))
+        file.progress.update(counterexample=found)
     return file.record(draft, result.as_data() | details, is_answer=is_answer).number
 
 

@@ -42,7 +42,7 @@ def hints_for(task: Task, reached: int, verdict: dict[str, Any] | None) -> Hints
 
 def current_hints(file: AnswerFile) -> Hints:
     graded = file.standing().graded
-    reached = file.progress.read().get("hints_shown", 0)
+    reached = file.progress.read().hints_shown
     return hints_for(file.task, reached, graded.verdict if graded else None)
 
 

@@ -1,7 +1,7 @@
 """The versions of one exercise's answer. See docs/workspace.md for what is kept."""
 
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,15 +9,10 @@ from typing import Any
 from grader.files import write_atomically
 from grader.submission.syntax import decode_source
 from grader.workspace.history_index import HistoryIndex
-from grader.workspace.records import Kinds, read_record, timestamp, write_record
+from grader.workspace.records import VersionRecord, read_record, timestamp, write_record
 
 # An autosave absorbs later ones for this long, and until they have deleted this much.
 _SPELL_SECONDS, _SPELL_DELETIONS = 300, 80
-_KINDS: Kinds = {
-    **dict.fromkeys(("saved_at", "source", "folder"), str),
-    **dict.fromkeys(("modules", "verdict"), dict),
-    "deleted": int,
-}
 
 
 @dataclass(frozen=True)
@@ -130,15 +125,16 @@ class History:
 
     def _read(self, number: int) -> Version:
         path = self.path(number)
-        details = read_record(path.with_suffix(".json"), _KINDS)
-        details.setdefault("saved_at", timestamp(path.stat().st_mtime))
-        return Version(path.read_bytes(), number=number, **details)
+        record = read_record(path.with_suffix(".json"), VersionRecord)
+        version = Version(path.read_bytes(), number=number, **vars(record))
+        return replace(version, saved_at=record.saved_at or timestamp(path.stat().st_mtime))
 
     def _write(self, version: Version) -> Version:
         # The text comes last, since it is what makes a version exist.
         path = self.path(version.number)
         self._index.add(version.text, version.number)
-        write_record(path.with_suffix(".json"), {key: getattr(version, key) for key in _KINDS})
+        details = {each.name: getattr(version, each.name) for each in fields(VersionRecord)}
+        write_record(path.with_suffix(".json"), VersionRecord(**details))
         write_atomically(path, version.data)
         return version
 

@@ -37,6 +37,6 @@ def task_to_resume(workspace: Workspace, course: Course) -> Task | None:
     times = [
         (checked, progress.path.stat().st_mtime_ns, index)
         for index, progress in records
-        if (checked := progress.read().get("checked_at"))
+        if (checked := progress.read().checked_at)
     ]
     return next_task(workspace, course, max(times)[2]) if times else None

@@ -1,16 +1,10 @@
 """What is remembered of an exercise beside its versions."""
 
+from dataclasses import replace
 from typing import Any
 
 from grader.workspace.folder import Workspace
-from grader.workspace.records import Kinds, read_record, write_record
-
-_KINDS: Kinds = {
-    **dict.fromkeys(("status", "checked_at", "helpers"), str),
-    **dict.fromkeys(("score", "best_score"), (int, float)),
-    **dict.fromkeys(("hints_shown", "version"), int),
-    **dict.fromkeys(("before_reset", "copy", "counterexample"), dict),
-}
+from grader.workspace.records import ProgressRecord, read_record, write_record
 
 
 class Progress:
@@ -18,11 +12,13 @@ class Progress:
         self._workspace = workspace
         self.path = workspace.state / "progress" / f"{exercise}.json"
 
-    def read(self) -> dict[str, Any]:
-        return read_record(self.path, _KINDS)
+    def read(self) -> ProgressRecord:
+        return read_record(self.path, ProgressRecord)
 
     def update(self, **changes: Any) -> None:
-        """None removes a key."""
+        """Changes some of the record's fields, and keeps the others."""
         with self._workspace.lock:
-            if (old := self.read()) != (new := old | changes) and (old or any(changes.values())):
+            old = self.read()
+            new = replace(old, **changes)
+            if new != old:
                 write_record(self.path, new)

@@ -1,42 +1,75 @@
-"""The small JSON files under .grader/."""
+"""The small JSON files under .grader/. docs/reference/stored-files.md lists them."""
 
-import json
-from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from grader.errors import RequestError
-from grader.files import shown_path, write_atomically
+from grader.formats import DamagedFile, read_stored, write_stored
+from grader.judge.results import Counterexample
 
 FORMAT = 1
-Kinds = Mapping[str, type | tuple[type, ...]]
 
 
-def read_record(path: Path, kinds: Kinds) -> dict[str, Any]:
-    """Its values under the keys of `kinds`. One that is missing or damaged is empty."""
+@dataclass(frozen=True)
+class BeforeReset:
+    """What "Bring it back" restores: the version with this `number`, and what it had earned."""
+
+    number: int
+    status: str | None = None
+    score: int | float | None = None
+    version: int | None = None
+
+
+@dataclass(frozen=True)
+class CopiedAnswer:
+    """The answer is a copy `of` another file, for as long as it has this `revision`."""
+
+    of: str
+    revision: str
+
+
+@dataclass(frozen=True)
+class ProgressRecord:
+    """`progress/<id>.json`. Its status, score and version are those of the latest check."""
+
+    status: str | None = None
+    score: int | float | None = None
+    version: int | None = None
+    checked_at: str | None = None
+    best_score: int | float = 0
+    hints_shown: int = 0
+    helpers: str = ""  # The folder of the modules that the answer imports.
+    before_reset: BeforeReset | None = None
+    copy: CopiedAnswer | None = None
+    counterexample: Counterexample | None = None
+
+
+@dataclass(frozen=True)
+class VersionRecord:
+    """`backups/<id>-<number>.json`, beside the version's text. `history.Version` explains it."""
+
+    saved_at: str = ""
+    source: str = "backup"
+    folder: str = ""
+    modules: dict[str, str] = field(default_factory=dict)
+    verdict: dict[str, Any] | None = None
+    deleted: int | None = None
+
+
+_Record = TypeVar("_Record", ProgressRecord, VersionRecord)
+
+
+def read_record(path: Path, kind: type[_Record]) -> _Record:
+    """A missing or damaged record reads as an empty one, so that the answer can still be graded."""
     try:
-        record = json.loads(path.read_bytes())
-        version = record["format"]
-    except (
-        FileNotFoundError,
-        NotADirectoryError,
-        IsADirectoryError,
-        ValueError,
-        KeyError,
-        TypeError,
-    ):
-        return {}
-    if isinstance(version, int) and version > FORMAT:
-        raise RequestError(f"{shown_path(path)} is from a newer grader. Upgrade to read it.")
-    known = {key: record[key] for key in kinds if key in record}
-    is_sound = version == FORMAT and all(isinstance(known[key], kinds[key]) for key in known)
-    return known if is_sound else {}
+        return read_stored(path, kind, FORMAT) if path.is_file() else kind()
+    except DamagedFile:
+        return kind()
 
 
-def write_record(path: Path, record: Mapping[str, Any]) -> None:
-    stated = {key: value for key, value in record.items() if value is not None}
-    write_atomically(path, json.dumps({"format": FORMAT, **stated}, indent=1))
+def write_record(path: Path, record: ProgressRecord | VersionRecord) -> None:
+    write_stored(path, record, FORMAT)
 
 
 def timestamp(seconds: float | None = None) -> str:

@@ -96,7 +96,7 @@ def _rivals(file: AnswerFile, current: Draft | None) -> Iterator[Version]:
     """Versions that have scored, best first, and attempts from elsewhere that were never graded."""
     versions = file.history.versions()[::-1]
     # Format 1 kept a best score, but not which text had earned it.
-    unclaimed = file.progress.read().get("best_score", 0) > max(
+    unclaimed = file.progress.read().best_score > max(
         (version.score or 0 for version in versions), default=0
     )
     for version in sorted(versions, key=lambda version: -(version.score or 0)):

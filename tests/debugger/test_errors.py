@@ -3,7 +3,7 @@ import jax.numpy as jnp
 import pytest
 
 import grader
-from grader.tracing import compat
+from grader.tracing import jax_tracers
 
 # The body of f(x, n), where x is a float array and n a Python int; then kind, argument and fix.
 UNDER_JIT = [
@@ -234,14 +234,14 @@ def test_an_error_that_is_not_about_tracing_passes_through(findings, body, error
 
 
 def test_without_jaxs_internals_the_diagnosis_falls_back_on_the_source(monkeypatch):
-    monkeypatch.setattr(compat, "ancestry", lambda tracer: None)
+    monkeypatch.setattr(jax_tracers, "ancestry", lambda tracer: None)
     [found] = grader.explain(jax.jit(lambda a, b: a[b > 0]), jnp.ones(2), jnp.ones(2)).findings
     assert (found.kind, found.argument) == ("boolean-mask", "b")
 
 
 @pytest.mark.parametrize("size", ["x.shape[0]", "len(x)", "x.size", "x.ndim", "x[0].shape[0]"])
 def test_the_source_never_blames_an_array_for_its_shape(findings, monkeypatch, size):
-    monkeypatch.setattr(compat, "ancestry", lambda tracer: None)
+    monkeypatch.setattr(jax_tracers, "ancestry", lambda tracer: None)
     [found] = findings(f"""
         def f(x):
             width = jnp.maximum({size}, 1)

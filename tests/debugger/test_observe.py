@@ -5,7 +5,7 @@ import jax.numpy as jnp
 import pytest
 
 import grader
-from grader.tracing import compat, hooks
+from grader.tracing import compat, hooks, jax_equations, jax_settings, jax_tracers
 
 
 def test_the_table_counts_calls_traces_and_compiles(capsys):
@@ -62,7 +62,13 @@ def test_jax_is_left_as_it_was_found_even_after_an_error():
     from jax._src import pjit
 
     def state():
-        return jax.jit, pjit._infer_params, compat.settings(), sys.gettrace(), sys.getprofile()
+        return (
+            jax.jit,
+            pjit._infer_params,
+            jax_settings.settings(),
+            sys.gettrace(),
+            sys.getprofile(),
+        )
 
     before, cached = state(), jax.jit(lambda x: x + 1)
     with (
@@ -121,3 +127,38 @@ def test_the_table_counts_the_changes_and_retraces_that_it_leaves_out():
             total.trace([jax.ShapeDtypeStruct((size,), "float32")] * 5)
     assert "leaves[2]: f32[1] -> f32[2]; and 2 more\n" in repr(seen)
     assert "\n  and 3 more\n" in repr(seen)
+
+
+def test_each_jit_under_an_unjitted_grad_is_counted_for_its_backward_pass_too():
+    @jax.jit
+    def squash(x):
+        return jnp.tanh(x)
+
+    @jax.jit
+    def energy(x):
+        return jnp.sin(x * x).sum()
+
+    gradient = jax.grad(lambda x: 3 * energy(squash(x)))
+    with grader.observe(quiet=True) as seen:
+        gradient(jnp.ones(3))
+        gradient(jnp.zeros(3))
+    assert [history.compiles for history in seen.watcher.histories.values()] == [2, 2]
+    assert not seen.findings
+
+
+def test_a_reader_that_this_jax_breaks_is_reported_by_observe_and_show(monkeypatch):
+    @compat.reads_internals
+    def a_moved_internal(*arguments):
+        raise AttributeError("trace_ctx")
+
+    def halve(x):
+        return x / 2
+
+    monkeypatch.setattr(jax_tracers, "open_recording", a_moved_internal)
+    monkeypatch.setattr(jax_equations, "traced_program", a_moved_internal)
+    with grader.observe(quiet=True) as seen:
+        jax.jit(halve)(jnp.ones(3))
+    shown = grader.show(halve, jnp.ones(3))
+    for gaps in (seen.not_checked, shown.not_checked):
+        assert any("`a_moved_internal`" in gap.why and "trace_ctx" in gap.why for gap in gaps)
+    assert "Not checked" in repr(shown)

@@ -10,7 +10,7 @@ from jax import lax
 
 import grader
 from grader.debugger.stepping.record import record_trace
-from grader.tracing import compat
+from grader.tracing import jax_tracers
 
 
 def rescale(values, by):
@@ -157,7 +157,7 @@ def test_a_huge_trace_is_folded_without_losing_an_equation():
 
 
 def test_without_jaxs_internals_the_steps_and_the_whole_jaxpr_remain(monkeypatch):
-    monkeypatch.setattr(compat, "open_recording", lambda: None)
+    monkeypatch.setattr(jax_tracers, "open_recording", lambda: None)
     picture = record_trace(rescale, (1.0, 2.0), {})
     assert "mul" in picture.jaxpr
     assert source_of(picture, picture.steps[-1]) == "return values * by"

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from grader.course.catalog import Course
+from tests.fixtures import tiny
 
 COURSE = Course(Path(__file__).parents[1] / "fixtures" / "course")
 
@@ -32,3 +33,12 @@ def test_a_required_class_must_be_defined(grade):
     result = grade("def widen(interval, margin):\n    return interval\n", "widen", course=COURSE)
     assert (result.status, result.score) == ("error", 0)
     assert "Interval" in result.first_failure.problem.message
+
+
+def test_a_rule_still_waits_for_the_one_it_needs_after_that_is_renamed(grade, tmp_path):
+    rules = 'replace(runs_under_jit(), name="is_jitted"), reuses_compilation()'
+    spec = "from dataclasses import replace\n" + tiny.SPEC.replace("runs_under_jit()", rules)
+    course = tiny.tiny_course(tmp_path, {"spec.py": spec})
+    result = grade(tiny.answer("2 * x", jit=False), "double", course=course)
+    assert result.check("is_jitted").status == "failed"
+    assert result.check("reuses_compilation").status == "skipped"

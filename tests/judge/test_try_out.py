@@ -9,7 +9,7 @@ from grader.judge.engine import Judge
 from grader.judge.try_out import first_input
 from grader.submission.bundle import bundle_of, text_file
 from grader.submission.finder import AnswerFinder
-from tests.browser.pages import RIGHT, ROOT, SUM, WRONG
+from tests.site.browser.pages import RIGHT, ROOT, SUM, WRONG
 
 pytestmark = pytest.mark.slow
 

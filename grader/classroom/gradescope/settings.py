@@ -1,13 +1,13 @@
 """An assignment as the autograder keeps it: data only, with the private cases already drawn."""
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from grader.course.catalog import Course
 from grader.course.lessons import Lesson
 from grader.course.tasks import Task
-from grader.errors import RequestError
+from grader.formats import read_stored, stored_json
 from grader.judge.assignment import Assignment
 from grader.judge.cases import Case
 from grader.judge.engine import fresh_seed
@@ -26,40 +26,41 @@ class Settings:
     private: dict[str, list[Case]]
 
 
+@dataclass(frozen=True)
+class _StoredExercise:
+    id: str
+    points: int | float
+    private: list[Any]  # Each case's arguments, as `wire` encodes them.
+
+
+@dataclass(frozen=True)
+class _StoredSettings:
+    title: str
+    seed: int | None
+    exercises: list[_StoredExercise]
+    lessons: list[Lesson]
+
+
 def settings_text(course: Course, assignment: Assignment) -> str:
     """Drawn now, because private cases may come from files that only the instructor has."""
     seed = fresh_seed() if assignment.seed is None else assignment.seed
-    exercises = [
-        {
-            "id": task.id,
-            "points": task.points,
-            "private": [
-                wire.encode((case.args, case.kwargs))
-                for case in assignment.private_cases(task, seed)
-            ],
-        }
-        for task in assignment.tasks
-    ]
-    stated = {
-        "format": FORMAT,
-        "title": assignment.title,
-        "seed": assignment.seed,
-        "exercises": exercises,
-        "lessons": [asdict(lesson) | {"path": lesson.page} for lesson in course.lessons],
-    }
-    return json.dumps(stated, indent=1)
+    exercises = []
+    for task in assignment.tasks:
+        cases = assignment.private_cases(task, seed)
+        private = [wire.encode((case.args, case.kwargs)) for case in cases]
+        exercises.append(_StoredExercise(task.id, task.points, private))
+    lessons = [replace(lesson, path=Path(lesson.page)) for lesson in course.lessons]
+    stored = _StoredSettings(assignment.title, assignment.seed, exercises, lessons)
+    return stored_json(stored, FORMAT)
 
 
 def read_settings(source: Path) -> Settings:
-    stated = json.loads((source / FILE).read_bytes())
-    if stated["format"] != FORMAT:
-        raise RequestError(f"{source / FILE} is from another grader. Write the zip again.")
+    stored = read_stored(source / FILE, _StoredSettings, FORMAT)
     course = Course(source / "course")
-    # Feedback cites the lessons, whose pages are not here.
-    course.lessons = [Lesson(**each | {"path": Path(each["path"])}) for each in stated["lessons"]]
+    course.lessons = stored.lessons  # Feedback cites the lessons, whose pages are not here.
     tasks, private = [], {}
-    for each in stated["exercises"]:
-        tasks.append(replace(course.task(each["id"]), points=each["points"]))
-        drawn = map(wire.decode, each["private"])
-        private[each["id"]] = [Case(*args, **kwargs) for args, kwargs in drawn]
-    return Settings(stated["title"], course, tasks, stated["seed"], private)
+    for each in stored.exercises:
+        tasks.append(replace(course.task(each.id), points=each.points))
+        drawn = map(wire.decode, each.private)
+        private[each.id] = [Case(*args, **kwargs) for args, kwargs in drawn]
+    return Settings(stored.title, course, tasks, stored.seed, private)

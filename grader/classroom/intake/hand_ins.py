@@ -2,21 +2,21 @@
 
 import hashlib
 import io
-import json
 import re
 import zipfile
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from grader.classroom import layout
 from grader.classroom.intake.download import Item
 from grader.classroom.intake.names import Label, Upload, printable
 from grader.errors import RequestError
 from grader.files import write_atomically
+from grader.formats import parse_stored, stored_json
 from grader.submission import bundle, zips
 from grader.submission.source_file import MEGABYTE, SIZE_LIMITS, SourceFile, without_added_suffix
 from grader.words import shorten
@@ -47,6 +47,28 @@ class HandIn:
         return folder / f"{self.key}.zip"
 
 
+@dataclass(frozen=True)
+class _PackedFile:
+    path: str
+    size: int
+    entry: str = ""  # Its name in the zip, if it was kept.
+    sha256: str = ""
+    error: str | None = None  # Why it was not.
+
+
+@dataclass(frozen=True)
+class _PackedUpload:
+    label: Label
+    name: str
+    files: list[_PackedFile] = field(default_factory=list)
+    refused: str | None = None  # Why it could not be opened.
+
+
+@dataclass(frozen=True)
+class _Index:
+    uploads: list[_PackedUpload]
+
+
 def store_hand_ins(uploads: Iterable[Upload], folder: Path) -> list[HandIn]:
     """Sort uploads into hand-ins, and write each to `folder`."""
     together: dict[object, list[Upload]] = {}
@@ -72,21 +94,19 @@ def read_hand_in(path: Path) -> HandIn:
     return hand_in
 
 
-def _described(index: list[dict[str, Any]]) -> HandIn:
-    labels, identity, contents = [], [], []
+def _described(index: list[_PackedUpload]) -> HandIn:
+    labels, identity, contents = [upload.label for upload in index], [], []
     for upload in index:
-        label = _label(upload)
-        labels.append(label)
-        for file in upload.get("files") or [{"path": "", "error": upload.get("refused")}]:
-            content = [str(PurePosixPath(label.file, file["path"])), file.get("sha256", "")]
+        for file in upload.files or [_PackedFile("", 0, error=upload.refused)]:
+            content = [str(PurePosixPath(upload.label.file, file.path)), file.sha256]
             contents.append(content)
-            identity.append(repr([*content, file.get("error"), label.revision]))
+            identity.append(repr([*content, file.error, upload.label.revision]))
     label = max(labels, key=lambda each: each.revision)
     who = [label.source, label.id, label.name, label.late]
     # In ASCII and without dots, so that the key is the same on every machine.
     stem = layout.safe_name(label.id.replace(".", "_"), re.ASCII)
     key = f"{stem}-{layout.digest([who, sorted(identity)])[:16]}"
-    names = tuple(upload["name"] for upload in index)
+    names = tuple(upload.name for upload in index)
     digest = layout.digest(sorted(contents))
     return HandIn(key, tuple(labels), names, digest, label.time, label.late)
 
@@ -98,33 +118,32 @@ def pack(uploads: Sequence[Upload]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
 
-        def packed(file: SourceFile, label: Label) -> dict[str, Any]:
+        def packed(file: SourceFile, label: Label) -> _PackedFile:
             nonlocal room
-            facts = {"path": str(file.path), "size": file.size}
+            described = partial(_PackedFile, str(file.path), file.size)
             suffix = without_added_suffix(PurePosixPath(label.file) / file.path).suffix.lower()
             if file.size > limits.get(suffix, -1):
-                return facts | {"error": "it was not kept"}
+                return described(error="it was not kept")
             room -= file.size
             if room < 0:
                 most = 2 * bundle.MAX_ZIP_BYTES // MEGABYTE
-                return facts | {"error": f"the submission is larger than {most} MB"}
+                return described(error=f"the submission is larger than {most} MB")
             try:
                 data = file.read()
             except OSError as error:
-                return facts | {"error": str(error.strerror or error)}
+                return described(error=str(error.strerror or error))
             # It is numbered, since a student's own name for it may not be safe to unpack.
             entry = f"{len(archive.filelist) + 1}{suffix}"
             _add(archive, entry, data)
-            return facts | {"entry": entry, "sha256": hashlib.sha256(data).hexdigest()}
+            return described(entry=entry, sha256=hashlib.sha256(data).hexdigest())
 
         for label, item in sorted(uploads, key=lambda each: (each[0].revision, each[1].name)):
-            upload: dict[str, Any] = {"label": asdict(label), "name": item.name}
             try:
-                index.append(upload | {"files": [packed(file, label) for file in item.files()]})
+                files = [packed(file, label) for file in item.files()]
+                index.append(_PackedUpload(label, item.name, files))
             except (RequestError, OSError) as error:
-                index.append(upload | {"refused": str(error)})
-        listed = {"format": FORMAT, "uploads": index}
-        _add(archive, _INDEX, json.dumps(listed, indent=1, default=str).encode())
+                index.append(_PackedUpload(label, item.name, refused=str(error)))
+        _add(archive, _INDEX, stored_json(_Index(index), FORMAT).encode())
     return buffer.getvalue()
 
 
@@ -135,7 +154,7 @@ def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
 def unpack(source: Path | bytes, version: int = FORMAT) -> list[Upload]:
     """Raises ValueError if it is damaged or has another format. Files are read on demand."""
     return [
-        (_label(upload), Item(upload["name"], False, partial(_files, upload, source), list))
+        (upload.label, Item(upload.name, False, partial(_files, upload, source), list))
         for upload in _read_index(source, version)
     ]
 
@@ -154,13 +173,10 @@ def files_of(uploads: Iterable[Upload]) -> list[SourceFile]:
     return files
 
 
-def _read_index(source: Path | bytes, version: int) -> list[dict[str, Any]]:
+def _read_index(source: Path | bytes, version: int) -> list[_PackedUpload]:
     try:
-        listed = json.loads(_read(source, _INDEX))
-        if listed["format"] != version:
-            raise ValueError("it has another format")
-        return listed["uploads"]
-    except (OSError, LookupError, TypeError) as error:
+        return parse_stored(_read(source, _INDEX), _Index, version, Path(_INDEX)).uploads
+    except (OSError, RequestError) as error:
         raise ValueError(error) from None
 
 
@@ -173,19 +189,13 @@ def _read(source: Path | bytes, entry: str) -> bytes:
         raise OSError(f"the kept copy is damaged ({error})") from None
 
 
-def _label(upload: dict[str, Any]) -> Label:
-    time = upload["label"]["time"]
-    return Label(**upload["label"] | {"time": time and datetime.fromisoformat(time)})
-
-
-def _files(upload: dict[str, Any], source: Path | bytes) -> list[SourceFile]:
-    if "refused" in upload:
-        raise RequestError(upload["refused"])
+def _files(upload: _PackedUpload, source: Path | bytes) -> list[SourceFile]:
+    if upload.refused is not None:
+        raise RequestError(upload.refused)
     files = []
-    for each in upload["files"]:
-        is_kept = "entry" in each
-        read = partial(_read, source, each["entry"]) if is_kept else partial(_fail, each["error"])
-        files.append(SourceFile(each["path"], PurePosixPath(each["path"]), each["size"], 0, read))
+    for each in upload.files:
+        read = partial(_read, source, each.entry) if each.entry else partial(_fail, str(each.error))
+        files.append(SourceFile(each.path, PurePosixPath(each.path), each.size, 0, read))
     return files
 
 

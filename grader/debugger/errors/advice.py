@@ -7,7 +7,7 @@ from types import FrameType
 from grader.debugger.errors.blame import Blame
 from grader.debugger.errors.failure import Failure
 from grader.debugger.findings import Finding, Remedy, finding
-from grader.tracing import compat, source
+from grader.tracing import jax_frames, source
 from grader.tracing.places import is_jax_frame, is_user_frame, outward, package_of
 from grader.tracing.signature import positional_names, static_names
 from grader.words import listing
@@ -32,7 +32,7 @@ def report(failure: Failure, kind: str, cause: Blame, why: str, *fixes: Remedy |
 
 def misplaced_static(failure: Failure, name: str | None) -> str | None:
     """For a jit that has static arguments already, but not this one."""
-    for parts, args in reversed(compat.jit_calls_in(failure.all_frames) or []):
+    for parts, args in reversed(jax_frames.jit_calls_in(failure.all_frames) or []):
         names = positional_names(parts.function, len(args))
         static = static_names(
             parts.function, len(args), parts.static_argnums, parts.static_argnames

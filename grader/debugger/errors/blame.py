@@ -10,7 +10,7 @@ import jax
 import numpy as np
 
 from grader.debugger.errors.failure import Failure, UserFrame
-from grader.tracing import compat, source
+from grader.tracing import jax_tracers, source
 from grader.tracing.jaxprs import equation_place
 from grader.tracing.places import Place
 
@@ -39,15 +39,15 @@ class Blame:
 
 
 def blame(failure: Failure, tracer: Any, expression: ast.AST | None = None) -> Blame:
-    under = "jit" if tracer is None else compat.transformation_of(tracer)
-    ancestry = None if tracer is None else compat.ancestry(tracer)
+    under = "jit" if tracer is None else jax_tracers.transformation_of(tracer)
+    ancestry = None if tracer is None else jax_tracers.ancestry(tracer)
     if ancestry and ancestry.inputs:
         named = _by_identity(failure, ancestry.inputs) or _by_recorded_name(failure, ancestry)
         if named and (settings := _settings(failure, ancestry, under)):
             return Blame(_whole_tuple(failure, named), under, settings)
         if named:
             return Blame(named, under)
-    elif ancestry and compat.is_staged(tracer):
+    elif ancestry and jax_tracers.is_staged(tracer):
         if ancestry.is_constant:
             places = filter(None, map(equation_place, reversed(ancestry.operations)))
             if made_at := next(places, None):
@@ -60,7 +60,7 @@ def blame(failure: Failure, tracer: Any, expression: ast.AST | None = None) -> B
     return Blame(next(_through_source(failure, expression or failure.site.node), None), under)
 
 
-def _settings(failure: Failure, ancestry: compat.Ancestry, under: str) -> tuple[str, ...]:
+def _settings(failure: Failure, ancestry: jax_tracers.Ancestry, under: str) -> tuple[str, ...]:
     def is_setting(tracer: Any) -> bool:
         is_python_int = jax.dtypes.issubdtype(tracer.dtype, np.integer) and tracer.weak_type
         return tracer.shape == () and (tracer.dtype == np.bool_ or is_python_int)
@@ -100,7 +100,7 @@ def _by_identity(failure: Failure, inputs: list[Any]) -> str | None:
             id(layer): path
             for name, value in reversed(list(_parameters(user)))
             for path, tracer in source.tracers_in(value, name)
-            for layer in compat.tracer_layers(tracer)
+            for layer in jax_tracers.tracer_layers(tracer)
         }
         if found := [paths[id(tracer)] for tracer in inputs if id(tracer) in paths]:
             return found[0]
@@ -111,10 +111,10 @@ def _by_identity(failure: Failure, inputs: list[Any]) -> str | None:
 
 def _local_tracers(user: UserFrame) -> Iterator[Any]:
     for value in user.frame.f_locals.values() if user.frame.f_code.co_name != "<module>" else ():
-        yield from compat.tracer_layers(value)
+        yield from jax_tracers.tracer_layers(value)
 
 
-def _by_recorded_name(failure: Failure, ancestry: compat.Ancestry) -> str | None:
+def _by_recorded_name(failure: Failure, ancestry: jax_tracers.Ancestry) -> str | None:
     """For a parameter that has been assigned to since."""
     known = {name for user in failure.user_frames for name in source.parameters(user.frame.f_code)}
     names = (n for n in ancestry.input_names if n.replace("[", ".").partition(".")[0] in known)

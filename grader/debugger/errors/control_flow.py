@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.debugger.errors.failure import Failure
 from grader.debugger.findings import Finding, Remedy, Value, finding
-from grader.tracing import compat, source
+from grader.tracing import jax_frames, source
 from grader.tracing.places import Place, is_user_file
 from grader.tracing.signature import positional_names
 
@@ -22,7 +22,7 @@ _BODY_POSITION = {"fori_loop": 2, "while_loop": 1}
 
 def _function(failure: Failure, node: ast.expr | None, *local_names: str) -> Any:
     """A function that was passed to the failing call."""
-    found = compat.local_named(failure.inner_frames, *local_names)
+    found = jax_frames.local_named(failure.inner_frames, *local_names)
     return found if callable(found) else source.look_up(node, failure.site.names)
 
 
@@ -159,7 +159,7 @@ def _was_broadcast(before: str, after: str) -> bool:
 def branch_mismatch(failure: Failure) -> Finding:
     call = failure.site.node
     passed = call.args[1:3] if isinstance(call, ast.Call) else []
-    branches = compat.local_named(failure.inner_frames, "branches")
+    branches = jax_frames.local_named(failure.inner_frames, "branches")
     if not isinstance(branches, (list, tuple)) or not all(map(callable, branches)):
         nodes = [*passed, None, None]
         branches = [

@@ -7,7 +7,6 @@ from dataclasses import replace
 import jax
 
 from grader.debugger.errors import (
-    arguments,
     concrete,
     control_flow,
     custom_rules,
@@ -17,9 +16,11 @@ from grader.debugger.errors import (
     leaks,
     mapping,
     metadata,
+    non_arrays,
     refs,
     shardings,
     sizes,
+    unhashable,
 )
 from grader.debugger.errors.failure import Failure
 from grader.debugger.evidence import values_in
@@ -101,21 +102,21 @@ def _diagnoser(failure: Failure) -> Diagnoser | None:
     if failure.says(*_STATIC):
         in_jax = failure.says("Tracer") and failure.library == "jax" and "jit" not in failure.callee
         in_jax &= not failure.functions_entered & _TRANSFORMED
-        return concrete.needs_a_value if in_jax else arguments.unhashable_static
+        return concrete.needs_a_value if in_jax else unhashable.unhashable_static
     if failure.says("Tracer") and failure.says(*_WANTED_A_VALUE):
         return concrete.needs_a_value
     if failure.says("Tracer", "Traced") and failure.says(*_SLICE):
         return concrete.dynamic_slice
     if failure.says("requires ndarray or scalar") and failure.library in libraries.KNOWN:
-        return arguments.non_array_in_a_librarys_tree
+        return non_arrays.non_array_in_a_librarys_tree
     by_phrase: list[tuple[tuple[str, ...], Diagnoser]] = [
-        (_NOT_AN_ARRAY, arguments.non_array_argument),
+        (_NOT_AN_ARRAY, non_arrays.non_array_argument),
         (mapping.PHRASES, mapping.axis_mismatch),
         (_CARRY, control_flow.carry_mismatch),
         (_BRANCH, control_flow.branch_mismatch),
         (gradients.PHRASES, gradients.not_differentiable),
         (("JAX arrays are immutable",), concrete.item_assignment),
-        (("unhashable type",), arguments.unhashable_body),
+        (("unhashable type",), unhashable.unhashable_body),
     ]
     return next((diagnoser for phrases, diagnoser in by_phrase if failure.says(*phrases)), None)
 

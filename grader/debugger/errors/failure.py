@@ -11,7 +11,7 @@ from traceback import walk_tb
 from types import FrameType
 from typing import Any
 
-from grader.tracing import compat, source
+from grader.tracing import jax_frames, source
 from grader.tracing.places import Place, is_jax_frame, is_user_file, is_user_frame, outward
 from grader.tracing.signature import positional_names
 
@@ -132,7 +132,7 @@ class Failure:
 
     @property
     def functions_entered(self) -> set[str]:
-        names = compat.functions_running(self.inner_frames) | {self.callee}
+        names = jax_frames.functions_running(self.inner_frames) | {self.callee}
         return {name.rpartition(".")[2].strip("_") for name in names}
 
     @property
@@ -180,7 +180,7 @@ class Failure:
     def tracer_passed_as(self, name: str) -> Any:
         """The tracer that the failing call was given for one parameter, if it can be found."""
         written = source.look_up(self.arguments[name], self.site.names)
-        received = compat.local_named(self.inner_frames, name)
+        received = jax_frames.local_named(self.inner_frames, name)
         return next((tracer for _, tracer in source.tracers_in([written, received])), None)
 
     def _candidates(self) -> Iterator[Any]:
@@ -188,7 +188,7 @@ class Failure:
         earlier = getattr(self.error.__cause__ or self.error.__context__, "__traceback__", None)
         replaced = [frame for frame, _ in walk_tb(earlier) if is_jax_frame(frame)]
         for frame in reversed(self.inner_frames or replaced):
-            for value in compat.suspects_in(frame):
+            for value in jax_frames.suspects_in(frame):
                 yield from (tracer for _, tracer in source.tracers_in(value, depth=4))
         node = self.site.node
         for part in (getattr(node, "slice", None), *getattr(node, "args", ()), node):

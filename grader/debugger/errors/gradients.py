@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.debugger.errors.failure import Failure
 from grader.debugger.findings import Finding, Remedy, finding
-from grader.tracing import compat, libraries, source
+from grader.tracing import jax_equations, jax_frames, libraries, source
 from grader.tracing.jaxprs import equation_place
 from grader.tracing.places import Place, first_user_place, is_user_file, traceback_places
 from grader.tracing.signature import array_type, leaves_by_path, named_arguments
@@ -78,7 +78,7 @@ def not_differentiable(failure: Failure) -> Finding:
 def _in_a_library(failure: Failure) -> str | None:
     """The option to set, where the loop or the `grad` is a library's and not the user's."""
     forward, backward = failure.says("custom_vjp"), failure.says("Reverse-mode")
-    made_in = compat.equation_places(next(iter(_equations(failure)), None))
+    made_in = jax_equations.equation_places(next(iter(_equations(failure)), None))
     inside = itertools.takewhile(lambda place: not is_user_file(place.file), made_in)
     if (forward or backward) and any(PurePath(p.file).match("diffrax/*.py") for p in inside):
         return (
@@ -97,7 +97,7 @@ def _in_a_library(failure: Failure) -> str | None:
 
 def _equations(failure: Failure) -> list[Any]:
     """Those that JAX was working on, innermost first."""
-    held = (compat.local_named([frame], "eqn") for frame in reversed(failure.inner_frames))
+    held = (jax_frames.local_named([frame], "eqn") for frame in reversed(failure.inner_frames))
     return [equation for equation in held if equation is not None]
 
 
@@ -127,18 +127,18 @@ def _loop_bound(place: Place) -> str | None:
 
 
 def _differentiates_an_equinox_module(failure: Failure) -> bool:
-    if not (call := compat.refused_call(failure.inner_frames)):
+    if not (call := jax_frames.refused_call(failure.inner_frames)):
         return False
-    chosen = compat.local_named(failure.inner_frames, "argnums") or 0
+    chosen = jax_frames.local_named(failure.inner_frames, "argnums") or 0
     positions = (chosen,) if isinstance(chosen, int) else chosen
     return any(libraries.is_equinox_module(arg) for n, arg in enumerate(call[1]) if n in positions)
 
 
 def _integer_input(failure: Failure) -> str | None:
-    if not (call := compat.refused_call(failure.inner_frames)):
+    if not (call := jax_frames.refused_call(failure.inner_frames)):
         return None
     parts, args, _ = call
-    chosen = compat.local_named(failure.inner_frames, "argnums") or 0
+    chosen = jax_frames.local_named(failure.inner_frames, "argnums") or 0
     positions = (chosen,) if isinstance(chosen, int) else chosen
     for position, (name, tree) in enumerate(named_arguments(parts.function, args, {}).items()):
         for path, leaf in leaves_by_path(name, tree).items() if position in positions else ():

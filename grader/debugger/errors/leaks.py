@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from grader.debugger.errors.failure import Failure, UserFrame
 from grader.debugger.findings import Finding, finding
-from grader.tracing import compat, source
+from grader.tracing import jax_tracers, source
 from grader.tracing.places import Place, is_jax_frame, is_user_file, package_of
 
 _LIFTED = frozenset(
@@ -97,7 +97,7 @@ def _tracers_held(holders: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _leak(tracer: Any, place: Place, keeper: str, consequence: str) -> Finding:
-    ancestry = compat.ancestry(tracer)
+    ancestry = jax_tracers.ancestry(tracer)
     fix = "return the value from the transformed function, and store it after the call."
     if keeper == "a cache":
         fix = "cache NumPy arrays or plain Python values, never the result of a jnp call."
@@ -108,7 +108,7 @@ def _leak(tracer: Any, place: Place, keeper: str, consequence: str) -> Finding:
             "linen cannot make variables inside JAX's own loops. Use `nn.scan` or its kin, or "
             "call the layer once before the loop or the solver, so that its variables exist."
         )
-    elif tracer is not None and compat.transformation_of(tracer) == "scan":
+    elif tracer is not None and jax_tracers.transformation_of(tracer) == "scan":
         fix = "return it as the body's second result, which `scan` stacks for you."
     elif _is_also_read(place, keeper):
         fix = (
@@ -135,7 +135,7 @@ def _is_also_read(place: Place, keeper: str) -> bool:
 
 
 def _is_a_linen_variable(tracer: Any) -> bool:
-    made_in = (PurePath(place.file) for place in compat.creation_stack(tracer) or ())
+    made_in = (PurePath(place.file) for place in jax_tracers.creation_stack(tracer) or ())
     return any(file.match("flax/core/scope.py") for file in made_in)
 
 
@@ -150,7 +150,9 @@ def _keeper(
     tracer: Any, paths: Sequence[str], functions: Sequence[Place], fallback: Place
 ) -> tuple[Place, str]:
     """The statement that kept a tracer: by choice, one that names what holds it now."""
-    stack = [place for place in compat.creation_stack(tracer) or () if is_user_file(place.file)]
+    stack = [
+        place for place in jax_tracers.creation_stack(tracer) or () if is_user_file(place.file)
+    ]
     near = [escape for place in [*stack, *functions] for escape in _escapes(place)]
     files = dict.fromkeys(place.file for place in [*stack, *functions, fallback])
     anywhere = [e for file in files for start in _functions_in(file) for e in _escapes(start)]

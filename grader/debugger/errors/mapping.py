@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.debugger.errors.failure import Failure
 from grader.debugger.findings import Finding, finding
-from grader.tracing import compat, source
+from grader.tracing import jax_frames, source
 from grader.tracing.places import Place
 from grader.tracing.signature import leaves_by_path, named_arguments
 
@@ -37,7 +37,7 @@ class _Mapped:
 
 def axis_mismatch(failure: Failure) -> Finding:
     place = vmap_place(failure)
-    function, args, kwargs, axes = compat.mapped_call(failure.inner_frames) or (repr, (), {}, 0)
+    function, args, kwargs, axes = jax_frames.mapped_call(failure.inner_frames) or (repr, (), {}, 0)
     arguments = named_arguments(function, args, kwargs)
     if isinstance(axes, (tuple, list)) and len(axes) != len(args):
         why = (

@@ -10,7 +10,7 @@ import jax
 import numpy as np
 
 from grader.debugger.stepping.picture import Name
-from grader.tracing import compat, source
+from grader.tracing import jax_equations, jax_tracers, source
 from grader.tracing.signature import abstract_type, array_type, is_ref
 from grader.words import safe_repr, shorten
 
@@ -27,7 +27,7 @@ class Notation:
         self._names: dict[int, tuple[str, Any]] = {}
 
     def variable(self, atom: Any) -> str:
-        if compat.is_literal(atom):
+        if jax_equations.is_literal(atom):
             return shorten(str(np.asarray(atom.val)[()] if np.ndim(atom.val) == 0 else "[...]"), 12)
         # The variable is kept, so that its id is not reused.
         return self._names.setdefault(id(atom), (_letters(len(self._names)), atom))[0]
@@ -37,10 +37,10 @@ class Notation:
             f"{self.variable(variable)}:{str(abstract_type(variable.aval)).removeprefix('weak ')}"
         )
 
-    def equation(self, equation: compat.RecordedEquation) -> str:
+    def equation(self, equation: jax_tracers.RecordedEquation) -> str:
         inputs = [
             self.variable(atom)
-            if compat.is_literal(atom) or id(atom) in self._names
+            if jax_equations.is_literal(atom) or id(atom) in self._names
             else f"({self.binder(atom)} from outside)"
             for atom in equation.inputs
         ]
@@ -57,9 +57,9 @@ class Notation:
         elif not tracers:
             yield Name(name, "static", static_text(value))
         for path, tracer in tracers[:_LEAVES_SHOWN]:
-            atom = compat.variable_of(tracer)
+            atom = jax_tracers.variable_of(tracer)
             known = self._names.get(id(atom), ("",))[0]
-            under = compat.transformation_of(tracer)
+            under = jax_tracers.transformation_of(tracer)
             layer = f", under {under}" if under in ("vmap", "grad") else ""
             yield Name(path, "traced", f"{array_type(tracer)}{layer}", known)
         if len(tracers) > _LEAVES_SHOWN:

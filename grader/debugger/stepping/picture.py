@@ -44,7 +44,8 @@ class Step:
 
 @dataclass
 class TracePicture:
-    title: str
+    function_name: str
+    argument_names: list[str]
     key: list[Name]  # the cache key, less the function itself
     listings: list[Listing] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
@@ -52,6 +53,10 @@ class TracePicture:
     jaxpr: str = ""  # as JAX prints it, if it is short enough to read
     error: str = ""
     finding: Finding | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.function_name}({', '.join(self.argument_names)})"
 
     @property
     def equations(self) -> int:

@@ -7,14 +7,14 @@ from typing import Any
 
 import jax
 
-from grader.debugger.errors.arguments import refusal
 from grader.debugger.errors.diagnose import diagnose
 from grader.debugger.errors.leaks import left_behind
+from grader.debugger.errors.refusals import refusal
 from grader.debugger.stepping.notation import static_text
 from grader.debugger.stepping.picture import Name, TracePicture
 from grader.debugger.stepping.stepper import Stepper
 from grader.debugger.watching.trace_log import first_code
-from grader.tracing import compat, libraries, lines, source
+from grader.tracing import compat, jax_settings, libraries, lines, source
 from grader.tracing.jaxprs import program_size
 from grader.tracing.places import Place, current_place, is_jax_module, is_user_file
 from grader.tracing.signature import (
@@ -47,7 +47,7 @@ def record_trace(
     if inner := libraries.nnx_jit_parts(function):
         static |= static_names(function, len(args), inner.static_argnums, inner.static_argnames)
     key = _key(arguments, static, arrays_only=libraries.is_filter_jit(function))
-    picture = TracePicture(f"{_title(function)}({', '.join(arguments)})", key)
+    picture = TracePicture(_title(function), list(arguments), key)
     stepper = Stepper(picture)
     structure: Any
     leaves, structure = jax.tree.flatten([v for n, v in arguments.items() if n not in static])
@@ -74,7 +74,7 @@ def record_trace(
         picture.error, picture.finding = "jit refuses these arguments", found
         return picture
     try:
-        with compat.uncached_tracing(), compat.whole_tracebacks():
+        with jax_settings.uncached_tracing(), jax_settings.whole_tracebacks():
             jaxpr = jax.jit(traced).trace(*(leaves[index] for index in chosen)).jaxpr
     except Exception as error:
         picture.finding = diagnose(error)

@@ -12,7 +12,7 @@ from typing import Any
 
 from grader.debugger.stepping.notation import Notation
 from grader.debugger.stepping.picture import Listing, Name, ProgramLine, Step, TracePicture
-from grader.tracing import compat, source
+from grader.tracing import compat, jax_tracers, source
 
 # A line that has run this often is folded, and so is every line after this many steps.
 _REPEATS_SHOWN, _MAX_STEPS = 4, 250
@@ -72,7 +72,7 @@ class Stepper:
             )
 
     def made(self, tracer: Any) -> bool:
-        return id(compat.recording_of(tracer)) in self._recordings
+        return id(jax_tracers.recording_of(tracer)) in self._recordings
 
     def entered(self, frame: FrameType) -> None:
         pass
@@ -102,7 +102,7 @@ class Stepper:
         code = frame.f_code
         self.globals_used |= dict.fromkeys(_globals_used(code), frame.f_globals)
         added, self._inputs = self._inputs, []
-        purpose = (compat.recording_inputs(recording.handle) or [""])[0] if recording else ""
+        purpose = (jax_tracers.recording_inputs(recording.handle) or [""])[0] if recording else ""
         if is_new:
             added += self._header(recording, f"body of {purpose}, traced on its own; inputs:")
         if added or not code.co_name.endswith(("comp>", "expr>")):
@@ -138,7 +138,7 @@ class Stepper:
         return steps[-1]
 
     def _recording(self) -> tuple[_Recording | None, bool]:
-        handle = compat.open_recording()
+        handle = jax_tracers.open_recording()
         if handle is None or id(handle) in self._recordings:
             return self._recordings.get(id(handle)), False
         outer = [r.recording.depth for r in self._running.values() if r.recording]
@@ -146,7 +146,7 @@ class Stepper:
         return self._recordings.setdefault(id(handle), _Recording(handle, depth)), True
 
     def _header(self, recording: _Recording | None, words: str) -> list[ProgramLine]:
-        if not recording or not (inputs := compat.recording_inputs(recording.handle)):
+        if not recording or not (inputs := jax_tracers.recording_inputs(recording.handle)):
             return []
         binders = list(map(self._notation.binder, inputs[1]))
         more = f" and {len(binders) - 12:,} more" if len(binders) > 12 else ""
@@ -156,8 +156,8 @@ class Stepper:
     def _collect(self, recording: _Recording | None) -> list[ProgramLine]:
         if recording is None:
             return []
-        equations = compat.recorded_equations(recording.handle, recording.collected) or []
-        recording.collected = max(recording.collected, compat.recorded_count(recording.handle))
+        equations = jax_tracers.recorded_equations(recording.handle, recording.collected) or []
+        recording.collected = max(recording.collected, jax_tracers.recorded_count(recording.handle))
         return [ProgramLine(self._notation.equation(e), recording.depth) for e in equations]
 
     def _names(self, frame: FrameType) -> list[Name]:

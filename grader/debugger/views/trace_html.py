@@ -25,7 +25,7 @@ def trace_html(picture: TracePicture) -> str:
         outcome=outcome(picture),
         cards=[(step, changed, _caption(picture, step)) for step, changed in news(picture)],
         sources=_sources(picture.listings),
-        key=[Name("function", "static", picture.title.partition("(")[0]), *picture.key],
+        key=[Name("function", "static", picture.function_name), *picture.key],
         diagnosis=picture.finding and view_of_finding(picture.finding),
         equations_a_step=_EQUATIONS_A_STEP,
         indented=lambda line: "│ " * line.depth + line.text,

@@ -11,7 +11,7 @@ from grader.debugger.evidence import value_of
 from grader.debugger.findings import Finding, Remedy, finding
 from grader.debugger.watching.captures import Capture
 from grader.debugger.watching.trace_log import Loop
-from grader.tracing import compat, source
+from grader.tracing import jax_settings, source
 from grader.tracing.places import Place
 
 # A loop over a model's layers stays below the first, and one that records little below the second.
@@ -71,7 +71,7 @@ def large_constant(
     constants: Iterable[Any], captures: Iterable[Capture], fallback: Place
 ) -> Finding | None:
     arrays = {id(constant): constant for constant in constants if _bytes(constant)}.values()
-    embedded = [array for array in arrays if compat.embeds_constant(_bytes(array))]
+    embedded = [array for array in arrays if jax_settings.embeds_constant(_bytes(array))]
     total = sum(map(_bytes, embedded))
     if total < _LARGE_BYTES:
         return None

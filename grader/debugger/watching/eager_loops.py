@@ -11,7 +11,7 @@ from grader.debugger.watching.coverage import Coverage
 from grader.debugger.watching.history import Trace
 from grader.debugger.watching.stale import stale_findings
 from grader.debugger.watching.trace_log import Guarded, TraceLog
-from grader.tracing import compat, lines
+from grader.tracing import jax_tracers, lines
 from grader.tracing.places import current_place, is_user_file
 from grader.tracing.signature import Signature
 
@@ -30,7 +30,7 @@ class LoopLog:
             __tracebackhide__ = True
             body = next(iter(args[LOOPS[loop.__name__] :]), None)
             is_theirs = inspect.isfunction(body) and is_user_file(body.__code__.co_filename)
-            if not is_theirs or compat.open_recording() is not None:
+            if not is_theirs or jax_tracers.open_recording() is not None:
                 return loop(*args, **kwargs)
             log = TraceLog(body)
             with lines.following(Guarded(log, self._coverage)):

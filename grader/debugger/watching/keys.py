@@ -13,7 +13,7 @@ import jax
 import numpy as np
 
 from grader.debugger.findings import Finding, finding
-from grader.tracing import compat, hooks, source
+from grader.tracing import hooks, jax_tracers, source
 from grader.tracing.jaxprs import equation_place
 from grader.tracing.places import (
     Place,
@@ -71,10 +71,10 @@ class KeyLog:
             return
         if user is not caller and not _name_of(key, user) and not _picked_key(user):
             return  # The library's own key, which it may mean to use again, as NumPyro does.
-        stack, recording = current_stack(), compat.open_recording()
+        stack, recording = current_stack(), jax_tracers.open_recording()
         depth = sum(map(is_jax_frame, outward(caller)))
         use = _Use(
-            None, function, stack, (_Same(compat.recording_token(recording)), depth), id(user)
+            None, function, stack, (_Same(jax_tracers.recording_token(recording)), depth), id(user)
         )
         earlier, name = self._uses.get(id(key)), None
         equal, picked_as = self._equal_use(key, use, user)
@@ -83,7 +83,7 @@ class KeyLog:
         # A library may have its reasons for using a key twice within one call.
         if earlier and (user is caller or earlier.stack != stack):
             self._note(_twice(earlier, use, _name_of(key, user) or name))
-        elif any(loop in compat.recording_purpose(recording) for loop in _LOOPS):
+        elif any(loop in jax_tracers.recording_purpose(recording) for loop in _LOOPS):
             self._check_passes(use, key, user, recording)
         elif recording is not None:
             self._note_a_constant_seed(key, stack[0])
@@ -104,7 +104,7 @@ class KeyLog:
         if not earlier or earlier.context != use.context:
             return None, None
         if isinstance(key, jax.core.Tracer):
-            is_reuse = compat.is_staged(key)
+            is_reuse = jax_tracers.is_staged(key)
         else:
             in_one_call = (earlier.frame, earlier.stack[1:]) == (use.frame, use.stack[1:])
             is_reuse = in_one_call and earlier.stack[0].line < use.stack[0].line
@@ -113,13 +113,13 @@ class KeyLog:
 
     def _note_a_constant_seed(self, key: Any, drawn_at: Place) -> None:
         """A key that depends on no argument is the same in every call of what is being traced."""
-        ancestry = compat.ancestry(key) if isinstance(key, jax.core.Tracer) else None
+        ancestry = jax_tracers.ancestry(key) if isinstance(key, jax.core.Tracer) else None
         if ancestry and ancestry.is_constant:
             seeds = (each for each in ancestry.operations if each.primitive.name == "random_seed")
             place = next(map(equation_place, seeds), None)
             if place and _MAKES_A_KEY.search(place.text):  # Linen makes some for its own checks.
                 self.constant_seeds.append((place, drawn_at))
-        elif not isinstance(key, jax.core.Tracer) and compat.open_recording() is not None:
+        elif not isinstance(key, jax.core.Tracer) and jax_tracers.open_recording() is not None:
             self.constant_seeds.append((drawn_at, drawn_at))
 
     def _hold(self, key: Any, use: _Use) -> None:
@@ -132,7 +132,7 @@ class KeyLog:
     def _check_passes(self, use: _Use, key: Any, user: FrameType, recording: Any) -> None:
         body = next(f for f in outward(user) if f.f_back is None or is_jax_frame(f.f_back))
         name = _name_of(key, body) or _name_of(key, user)
-        if compat.recording_of(key) is not recording:
+        if jax_tracers.recording_of(key) is not recording:
             how = "comes from outside the loop"
         elif name and _is_returned_unchanged(name, body):
             how = "goes back into the carry unchanged"
@@ -186,7 +186,7 @@ class StepKey:
 
 def _value_of(key: Any) -> Hashable:
     if isinstance(key, jax.core.Tracer):
-        return compat.expression_of(key)
+        return jax_tracers.expression_of(key)
     if not isinstance(key, (jax.Array, np.ndarray)) or getattr(key, "is_deleted", bool)():
         return object()  # It is equal to nothing.
     with hooks.unwatched(), jax.ensure_compile_time_eval():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.debugger.findings import Finding, Remedy, finding
-from grader.tracing import compat, source
+from grader.tracing import jax_equations, source
 from grader.tracing.jaxprs import equation_place
 from grader.tracing.places import Place
 
@@ -78,7 +78,7 @@ def nan_finding(equation: Any, argument: str | None) -> Finding | None:
 
 
 def _expression(equation: Any) -> ast.expr | None:
-    instruction = compat.equation_instruction(equation)
+    instruction = jax_equations.equation_instruction(equation)
     if instruction is None:
         return None
     code, offset = instruction

@@ -12,7 +12,7 @@ from grader.debugger.watching.coverage import Coverage
 from grader.debugger.watching.nan_advice import nan_finding
 from grader.debugger.watching.replay import CannotReplay, Replay, all_finite, is_float
 from grader.debugger.watching.trace_log import first_code
-from grader.tracing import compat, hooks
+from grader.tracing import hooks, jax_equations, jax_tracers
 from grader.tracing.places import is_user_file
 from grader.tracing.signature import positional_names
 
@@ -52,11 +52,11 @@ class GradientLog:
         code = first_code(function)
         is_theirs = code is not None and is_user_file(code.co_filename)
         argument = positional_names(function, position + 1)[-1] if is_theirs else None
-        if compat.maker_of(value):
+        if jax_tracers.maker_of(value):
             self._staged = [*self._staged[-_KEPT:], _Value(value, argument)]
             return pull_back
         if isinstance(value, jax.core.Tracer):
-            if compat.recording_of(value) is None:
+            if jax_tracers.recording_of(value) is None:
                 why = "A `grad` under `vmap` or another `grad` is looked at only inside a jit."
                 self._coverage.note(_KIND, why)
             return pull_back
@@ -108,7 +108,7 @@ class GradientLog:
         return after
 
     def _program_for(self, jaxpr: Any) -> GradientProgram | None:
-        names = [equation.primitive.name for equation in compat.open_jaxpr(jaxpr).eqns[:2]]
+        names = [equation.primitive.name for equation in jax_equations.open_jaxpr(jaxpr).eqns[:2]]
         if self._staged and names in (["scan"], ["while"]) and id(jaxpr) not in self._programs:
             return self.traced(jaxpr, names[0])  # A loop outside any jit has a `grad` in its body.
         return self._programs.get(id(jaxpr))
@@ -166,11 +166,11 @@ class GradientLog:
         if any(isinstance(each, jax.Array) and each.is_deleted() for each in inputs):
             raise CannotReplay("an input had been donated")
         is_finite: dict[int, bool] = {}
-        makers = [compat.maker_of(value.tracer) for value in program.values]
+        makers = [jax_tracers.maker_of(value.tracer) for value in program.values]
 
         def note_value(equation: Any, results: list[Any]) -> None:
             for number, made in enumerate(makers):
-                if made and compat.is_made_by(equation, made[0]):
+                if made and jax_tracers.is_made_by(equation, made[0]):
                     is_finite[number] = all_finite([results[made[1]]])
 
         culprit = Replay(note_value).culprit(program.jaxpr, inputs)

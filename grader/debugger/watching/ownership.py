@@ -5,7 +5,7 @@ import inspect
 import sys
 from typing import Any
 
-from grader.tracing import compat, libraries
+from grader.tracing import jax_frames, libraries
 from grader.tracing.places import is_jax_module, is_user_file
 
 
@@ -34,7 +34,7 @@ def _is_exported(function: Any) -> bool:
 def belongs_to_jax(function: Any) -> bool:
     inner = function.func if isinstance(function, functools.partial) else function
     return is_jax_module(getattr(inner, "__module__", None)) and not (
-        inspect.isfunction(inner) and (_is_exported(inner) or compat.is_transformed(inner))
+        inspect.isfunction(inner) and (_is_exported(inner) or jax_frames.is_transformed(inner))
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from grader.tracing import compat
+from grader.tracing import jax_equations
 from grader.tracing.places import is_user_file
 
 _SECONDS = 30
@@ -35,17 +35,17 @@ class Replay:
         return _first_cause(outputs)
 
     def _run(self, program: Any, inputs: Sequence[_Blamed], is_backward: bool) -> list[_Blamed]:
-        jaxpr = compat.open_jaxpr(program)
+        jaxpr = jax_equations.open_jaxpr(program)
         constants = [(each, None) for each in getattr(program, "consts", ())]
         held = dict(zip([*jaxpr.constvars, *jaxpr.invars], [*constants, *inputs], strict=True))
 
         def read(atom: Any) -> _Blamed:
-            return (atom.val, None) if compat.is_literal(atom) else held[atom]
+            return (atom.val, None) if jax_equations.is_literal(atom) else held[atom]
 
         for equation in jaxpr.eqns:
             if time.monotonic() > self._deadline:
                 raise CannotReplay(f"that took more than {_SECONDS} s")
-            backward = is_backward or compat.is_backward(equation)
+            backward = is_backward or jax_equations.is_backward(equation)
             results = self._equation(equation, list(map(read, equation.invars)), backward)
             if not backward:
                 self._on_result(equation, [value for value, _ in results])
@@ -57,7 +57,7 @@ class Replay:
             return []
         if equation.effects:
             return self._inside(equation, operands, backward)
-        values = compat.evaluate(equation, [value for value, _ in operands])
+        values = jax_equations.evaluate(equation, [value for value, _ in operands])
         cause = _first_cause(operands)
         if all_finite(values):
             return [(value, None) for value in values]
@@ -90,7 +90,7 @@ class Replay:
         return carry
 
     def _scan(self, equation: Any, operands: list[_Blamed], backward: bool) -> list[_Blamed]:
-        fixed, carried = compat.scan_layout(equation)
+        fixed, carried = jax_equations.scan_layout(equation)
         constants, carry = operands[:fixed], operands[fixed : fixed + carried]
         length, body = equation.params["length"], equation.params["jaxpr"]
         stacks = [np.zeros(v.aval.shape, v.aval.dtype) for v in equation.outvars[carried:]]
@@ -110,7 +110,10 @@ def _has_the_users_code(equation: Any) -> bool:
     """In one of jnp's own functions, the line to blame is the user's call of it."""
     if equation.primitive.name not in (*_CALLS, "cond", "while", "scan"):
         return False
-    return any(is_user_file(compat.source_file(body)) for body in compat.inner_jaxprs(equation))
+    return any(
+        is_user_file(jax_equations.source_file(body))
+        for body in jax_equations.inner_jaxprs(equation)
+    )
 
 
 def _first_cause(values: Sequence[_Blamed]) -> Any:

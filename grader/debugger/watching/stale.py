@@ -11,7 +11,7 @@ from grader.debugger.evidence import value_of
 from grader.debugger.findings import Finding, Remedy, finding
 from grader.debugger.watching.captures import Capture
 from grader.debugger.watching.history import Trace, root_of
-from grader.tracing import compat, libraries, source
+from grader.tracing import jax_equations, jax_tracers, libraries, source
 from grader.tracing.places import Place
 from grader.tracing.signature import array_type
 
@@ -91,10 +91,12 @@ def ignored_twins(
         for path, part in source.contents(tree, name, depth=1):
             capture = outside.get(re.findall(r"\w+", path)[-1]) if path != name else None
             if capture and _is_shaped_alike(part, capture.value):
-                program = compat.open_jaxpr(jaxpr)
+                program = jax_equations.open_jaxpr(jaxpr)
                 read = {id(v) for equation in program.eqns for v in equation.invars}
                 read |= set(map(id, program.outvars))
-                if read.isdisjoint(id(compat.variable_of(leaf)) for leaf in jax.tree.leaves(part)):
+                if read.isdisjoint(
+                    id(jax_tracers.variable_of(leaf)) for leaf in jax.tree.leaves(part)
+                ):
                     yield path, capture.place
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from grader.debugger.watching.captures import CaptureFinder
 from grader.debugger.watching.coverage import Coverage
 from grader.debugger.watching.lost_updates import UpdateFinder
-from grader.tracing import compat, source
+from grader.tracing import compat, jax_tracers, source
 from grader.tracing.places import Place, is_user_frame
 
 _LOOPING_CALLS = ("sum", "map", "reduce", "functools.reduce", "math.prod")
@@ -91,15 +91,15 @@ class TraceLog:
         if current := next((loop for loop in loops if loop.place.line == line), None):
             current.passes += 1
         elif last_line := _loop_extent(frame.f_code, line):
-            recording = compat.open_recording()
+            recording = jax_tracers.open_recording()
             place = Place(frame.f_code.co_filename, line)
-            loop = Loop(place, last_line, compat.recorded_count(recording), recording)
+            loop = Loop(place, last_line, jax_tracers.recorded_count(recording), recording)
             loop.is_over_a_tree = _is_over_a_tree(place, frame)
             loops.append(loop)
 
     def _close(self, loops: list[Loop]) -> None:
         for loop in loops:
-            loop.equations = compat.recorded_count(loop.recording) - loop.start
+            loop.equations = jax_tracers.recorded_count(loop.recording) - loop.start
             if loop.equations:
                 self.loops.append(loop)
             loop.recording = None

@@ -6,6 +6,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from types import FrameType
 from typing import Any, Literal
 
@@ -33,7 +34,7 @@ from grader.debugger.watching.stale import ignored_twins, stale_findings
 from grader.debugger.watching.syncs import HOT_CALLS, READS, SyncLog
 from grader.debugger.watching.time_budget import TimeBudget
 from grader.debugger.watching.trace_log import Guarded, TraceLog
-from grader.tracing import compat, hooks, libraries, lines
+from grader.tracing import compat, hooks, jax_equations, jax_frames, jax_settings, libraries, lines
 from grader.tracing.places import (
     Place,
     current_place,
@@ -102,6 +103,7 @@ class Watcher:
 
     def start(self) -> None:
         self._began, guarding = time.perf_counter(), self.coverage.guarding
+        self._undo.enter_context(compat.reporting_unreadable(partial(self.coverage.failed, "all")))
         self._traced_before = compat.functions_traced_so_far() or set()
         with guarding("all", "hooking into jit"):
             self._undo.callback(hooks.hook_slow_calls(self._slow_call))
@@ -121,8 +123,8 @@ class Watcher:
         with guarding("stale-capture", "hooking into loops"):
             for name in LOOPS:
                 self._undo.callback(hooks.hook_loops(name, self._loops.watched))
-        compat.add_compile_listener(self._compiled)
-        self._undo.callback(compat.remove_compile_listener, self._compiled)
+        jax_settings.add_compile_listener(self._compiled)
+        self._undo.callback(jax_settings.remove_compile_listener, self._compiled)
 
     def stop(self) -> None:
         self._undo.close()
@@ -177,7 +179,7 @@ class Watcher:
         if (
             not active
             and state.get("compiling")
-            and not compat.is_lowering(libraries.frames_inside_the_users_call())
+            and not jax_frames.is_lowering(libraries.frames_inside_the_users_call())
         ):
             # Whatever compiles next belongs to this call.
             state["compiling"] = state["moved"] = None
@@ -240,7 +242,7 @@ class Watcher:
         nested: bool,
     ) -> None:
         function, code = parts.function, log.entry or own_code(parts.function)
-        program = compat.traced_program(outcome)
+        program = jax_equations.traced_program(outcome)
         name = code.co_name if code else "a library's function"
         gradient = self._gradients.traced(program[0], name) if program and not nested else None
         if program is None:
@@ -397,14 +399,23 @@ class Watcher:
                 self._note(stale)
             trace.frozen, trace.captures = [], [c for c in trace.captures if not c.change()]
 
-    def _compiled(self, seconds: float) -> None:
+    def _compiled(self, seconds: float, function_name: str) -> None:
         if not hooks.is_unwatched():
             with self.coverage.guarding("retrace", "recording a compilation"):
-                self._count_compilation(seconds)
+                self._count_compilation(seconds, function_name)
 
-    def _count_compilation(self, seconds: float) -> None:
+    def _expect_a_backward_compilation(self, function_name: str) -> None:
+        """An unjitted `grad` compiles each jit's backward pass long after that jit was called."""
+        self._thread.compiling = self._thread.moved = None
+        for live in self._live.values():
+            if getattr(live.function, "__name__", "") == function_name and live.history.traces:
+                self._thread.compiling = live.history, live.history.traces[-1]
+
+    def _count_compilation(self, seconds: float, function_name: str) -> None:
         frames = libraries.frames_inside_the_users_call()
-        eager = compat.eager_operation(frames)
+        eager = jax_frames.eager_operation(frames)
+        if not eager and jax_frames.is_in_a_backward_pass(frames):
+            self._expect_a_backward_compilation(function_name)
         if not eager and (compiling := getattr(self._thread, "compiling", None)):
             history, trace = compiling
             if moved := vars(self._thread).pop("moved", None):
@@ -414,7 +425,7 @@ class Watcher:
             self._announce_retraces(history)
             return
         self.other_compiles += 1
-        is_solver = not eager and compat.is_solving_ode(frames)
+        is_solver = not eager and jax_frames.is_solving_ode(frames)
         is_loop = is_solver or eager in _EAGER_CONTROL_FLOW
         if is_loop and not libraries.is_in_a_numpyro_model() and (place := current_place()):
             tally = self._eager.setdefault(place, [0, 0.0])

@@ -11,7 +11,15 @@ from grader.words import count
 
 
 def reuses_compilation() -> Rule:
-    """The jit is made once, and new values of the same shapes do not compile again."""
+    """Require that a second call with the same shapes makes no new jit, and compiles nothing.
+
+    Returns:
+        A rule called `reuses_compilation`.
+        The statement must say "compile again".
+
+    Example:
+        >>> rules = [runs_under_jit(), reuses_compilation()]
+    """
     return Rule(
         "reuses_compilation",
         "makes its jit once and compiles once for each shape",
@@ -78,7 +86,22 @@ def _why(trial: Trial, what: str, compiled: Compiled, advice: str = "") -> Probl
 
 
 def compiles_at_most(limit: int, calls: Draw) -> Rule:
-    """From empty caches, the learner's jits compile at most `limit` times over `calls(rng)`."""
+    """Limit how often the learner's jitted functions compile over a series of calls.
+
+    The count starts from empty caches, and leaves out operations that run outside any jit.
+
+    Args:
+        limit: The most compilations that pass.
+        calls: Draws the series of cases, as `hidden` does.
+
+    Returns:
+        A rule called `compiles_at_most`.
+        The statement must say "at most" and the limit, or "once" for a limit of 1.
+
+    Example:
+        >>> lengths = lambda rng: [Case(rng.random(n, "float32")) for n in range(1, 100)]
+        >>> rules = [compiles_at_most(8, lengths)]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         trial.forget_compilations()

@@ -16,26 +16,52 @@ from grader.submission.problem import Problem
 
 @dataclass(frozen=True)
 class Run:
-    """One call of a rule's probe, as the grader saw it."""
+    """One call of a custom rule's probe. A `review` gets a list of these.
+
+    Attributes:
+        case: The arguments.
+        value: What the probe returned.
+        jit_calls: How often a jitted function of the learner's was called from outside any other.
+        jits_made: How many new jitted functions the learner's code made.
+        compilations: How often the learner's jitted functions compiled.
+        eager_compilations: How often an operation outside them compiled.
+        largest_argument: The number of elements in the largest array that one of them was handed.
+    """
 
     case: Case
     value: Any
-    jit_calls: int  # outermost calls of the learner's jitted functions
+    jit_calls: int
     jits_made: int
-    compilations: int  # by those functions
-    eager_compilations: int  # by operations outside them
-    largest_argument: int  # the elements of the largest array that one of them was handed
+    compilations: int
+    eager_compilations: int
+    largest_argument: int
     _trial: Trial = field(repr=False)
 
     def differs(self, got: Any, oracle: Callable[..., Any]) -> str | None:
-        """How `got` differs from the oracle's result for this case, without giving that away."""
+        """Compare a value with what an oracle gives for this case.
+
+        Args:
+            got: The value, which is often `run.value` or a part of it.
+            oracle: Takes the case's arguments, and returns the right value.
+
+        Returns:
+            None if they agree. Otherwise a phrase on how they differ, without the right value.
+        """
         found = self._trial.compare(got, oracle, self.case, dtypes=False)
         return found.withheld if found else None
 
 
 @dataclass(frozen=True)
 class Complaint:
-    """What a `verdict` or a `review` returns when it knows which function must change."""
+    """What a custom rule returns when it knows which of the learner's functions must change.
+
+    Args:
+        message: What is wrong, as a sentence.
+        function: The name of the function that the feedback points at.
+
+    Example:
+        >>> complaint = Complaint("Its static field holds an array.", function="flatten_layer")
+    """
 
     message: str
     function: str
@@ -55,10 +81,34 @@ def custom_rule(
     under_jit: bool = False,
     rules: Sequence[Rule] = (),
 ) -> Rule:
-    """The probe is the function `name` in driver.py, or else the answer's function `entry`.
+    """Make a rule of your own, which runs a probe beside the answer and judges what it returns.
 
-    What it returns must equal `oracle(*args)`. `verdict(returned, *args)` and `review(runs)` give
-    None, a sentence that says what is wrong, or a `Complaint`. See docs/writing-exercises.md.
+    The probe is the function `name(answer, *args, **kwargs)` in the exercise's `driver.py`. If
+    there is none, it is the answer's function `entry`. Give at least one of `oracle`, `verdict`
+    and `review`. The last two return None for a pass, and otherwise a sentence or a `Complaint`.
+
+    Args:
+        name: The name of the check, and of its probe.
+        label: What the learner reads. The statement must have these words.
+        verdict: `verdict(returned, *args, **kwargs)` judges one call of the probe.
+        calls: Draws the probe's cases, as `hidden` does. By default, a small and a large case.
+        advice: What to try, shown with a complaint.
+        stated_by: A regular expression to look for in the statement, in place of `label`.
+        oracle: Takes a case's arguments, and returns what the probe must return.
+        review: `review(runs)` judges all the calls together, from a list of `Run`.
+        entry: The answer's function that the rule is about, and that its feedback points at.
+        under_jit: Call the probe under a caller's `jax.jit`.
+        rules: Built-in rules to prove of `entry` too. They need `oracle` and `calls`.
+
+    Returns:
+        A rule, for an exercise's `rules`.
+
+    Example:
+        >>> rule = custom_rule(
+        ...     "count_leaves",
+        ...     "has exactly two leaves",
+        ...     verdict=lambda leaves, *args: None if leaves == 2 else f"It has {leaves}.",
+        ... )
     """
     if not (verdict or oracle or review):
         raise ValueError("custom_rule needs an `oracle`, a `verdict` or a `review`")

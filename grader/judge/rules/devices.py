@@ -14,9 +14,20 @@ from grader.words import count, listing
 
 
 def has_sharding(*pieces: int, of: Callable[[Any], Any] | None = None) -> Rule:
-    """Each array of the result lies on all of the task's devices, its axes split into `pieces`.
+    """Require that each array of the result lies on all of the task's devices, split as stated.
 
-    Axes that are left out are whole. `of(result)` picks the part that the rule is about.
+    Args:
+        *pieces: How many pieces each axis is split into. Axes that are left out are whole.
+        of: Picks the part of the result that the rule is about.
+
+    Returns:
+        A rule called `has_sharding`.
+        The statement must say "shard" or "replicated".
+
+    Example:
+        >>> rows_in_four = has_sharding(4)
+        >>> columns_in_four = has_sharding(1, 4)
+        >>> a_copy_on_each = has_sharding()
     """
     if not all(type(each) is int and each > 0 for each in pieces):
         raise ValueError("has_sharding takes the number of pieces for each axis, as in (4, 1)")
@@ -55,9 +66,21 @@ def _told(layout: Layout | None) -> str:
 def no_collective(
     *names: str, advice: str = "arrange the work so that each device uses the piece that it holds."
 ) -> Rule:
-    """The compiled program has none of these collectives, or with no names, none at all.
+    """Forbid the compiled program to move data between devices in some ways, or in any.
 
-    `advice` is a sentence on how this task can do without them.
+    A `jax.device_put` that joins pieces counts as an `all-gather`.
+
+    Args:
+        *names: Some of `all-gather`, `all-reduce`, `all-to-all`, `collective-permute` and
+            `reduce-scatter`. By default, all of them.
+        advice: How this task can do without them.
+
+    Returns:
+        A rule called `no_collective`.
+        The statement must have each name, or say "collective" if there are none.
+
+    Example:
+        >>> rules = [runs_under_jit(), no_collective("all-gather")]
     """
     if unknown := [name for name in names if name not in COLLECTIVES]:
         raise ValueError(f"{unknown[0]!r} is not a collective; they are {listing(COLLECTIVES)}")
@@ -92,7 +115,15 @@ _MEANINGS = {
 
 
 def no_host_transfer() -> Rule:
-    """No array's value is read by Python, whether between jitted calls or in a callback."""
+    """Forbid Python to read an array's value, between jitted calls or in a callback.
+
+    Returns:
+        A rule called `no_host_transfer`.
+        The statement must say "to the host".
+
+    Example:
+        >>> rules = [no_host_transfer()]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         for case in trial.typical:
@@ -117,9 +148,24 @@ def temporary_memory_within(
     *,
     advice: str = "look for a large array that is neither an argument nor a result.",
 ) -> Rule:
-    """No jitted call needs more temporary memory than `factor` times `budget(*args)` bytes.
+    """Limit the memory that a jitted call needs besides its arguments and results.
 
-    `advice` is a sentence on where this task's memory is likely to have gone.
+    The compiler's own count is used, always on the CPU, because a GPU adds workspaces and a TPU
+    pads its arrays. That count differs between versions of JAX. So leave a factor of 2 between
+    the limit and your right answers, and between the limit and your wrong ones.
+
+    Args:
+        factor: The limit is this many times the budget.
+        budget: Takes a case's arguments, and returns a number of bytes.
+        calls: Draws the cases, as `hidden` does. By default, the largest case is tried.
+        advice: Where this task's memory is likely to have gone.
+
+    Returns:
+        A rule called `temporary_memory`.
+        The statement must say "temporary memory".
+
+    Example:
+        >>> rules = [temporary_memory_within(4, lambda points: points.nbytes)]
     """
     if not factor > 0 or not callable(budget):
         raise ValueError("temporary_memory_within takes a factor, and a function that gives bytes")

@@ -7,10 +7,20 @@ from grader.submission.problem import Problem
 
 
 def uses_given(function: str, calls: Draw | None = None) -> Rule:
-    """The result comes from calling the given `function`, not from a port of it.
+    """Require that the result comes from calling a given function, and not from a copy of its code.
 
-    The function's result is spoilt for `calls(rng)`, by default a new draw of the hidden cases.
-    They must be inputs that no cache of the learner's has seen.
+    The grader spoils that function's result, and sees whether the answer's result changes.
+
+    Args:
+        function: The name of a function in the exercise's `given.py`.
+        calls: Draws inputs that no cache of the learner's has seen. By default, `hidden` does.
+
+    Returns:
+        A rule called `uses_<function>`.
+        The statement must name the function.
+
+    Example:
+        >>> rules = [uses_given("window_weights")]
     """
 
     def judge(trial: Trial) -> Problem | None:
@@ -34,7 +44,20 @@ def uses_given(function: str, calls: Draw | None = None) -> Rule:
 
 
 def stays_out_of_trace(function: str) -> Rule:
-    """The given `function` runs on concrete values, and is neither staged nor called back."""
+    """Require that a given function runs on concrete values, outside the compiled program.
+
+    It may not get a tracer, add to the program, or be called back from it.
+
+    Args:
+        function: The name of a function in the exercise's `given.py`.
+
+    Returns:
+        A rule called `stays_out_of_trace`.
+        The statement must say "out of the trace".
+
+    Example:
+        >>> rules = [uses_given("window_weights"), stays_out_of_trace("window_weights")]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         require_defined(trial.task, "given.py", function)
@@ -58,7 +81,20 @@ def stays_out_of_trace(function: str) -> Rule:
 
 
 def runs_once_per_input(function: str, calls: Draw) -> Rule:
-    """Over `calls(rng)`, the given `function` never runs twice on equal arguments."""
+    """Require that a given function never runs twice on equal arguments.
+
+    Args:
+        function: The name of a function in the exercise's `given.py`.
+        calls: Draws the series of cases, as `hidden` does.
+
+    Returns:
+        A rule called `runs_once_per_input`.
+        The statement must say "once".
+
+    Example:
+        >>> repeats = lambda rng: [Case(width) for width in (3, 5, 3, 5)]
+        >>> rules = [uses_given("window_weights"), runs_once_per_input("window_weights", repeats)]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         require_defined(trial.task, "given.py", function)

@@ -11,7 +11,19 @@ _JITS = {"equinox": "eqx.filter_jit", "flax.nnx": "nnx.jit"}
 
 
 def runs_under_jit() -> Rule:
-    """The computation runs under a jit of the learner's own; only rearranging may lie outside."""
+    """Require that the work runs inside a jitted function of the learner's own.
+
+    Only rearranging, such as a reshape or a cast, may stay outside it. `eqx.filter_jit` and
+    `nnx.jit` count too. With several arguments, list `works_inside_jit()` as well, because the
+    proof is strongest for a function that can be traced whole.
+
+    Returns:
+        A rule called `runs_under_jit`.
+        The statement must say "own jit" or "own jax.jit".
+
+    Example:
+        >>> rules = [runs_under_jit()]
+    """
     return Rule(
         "runs_under_jit",
         "the work runs inside your jitted function",

@@ -18,9 +18,19 @@ _ALLOWED = 2.5
 
 
 def does_not_unroll(grow: Callable[[Case], Case] | None = None) -> Rule:
-    """The program stays about the same size when the input is four times as long.
+    """Require that the traced program does not grow with its input.
 
-    By default the longest leading axis is repeated. `grow(case)` makes the longer case instead.
+    With four times the input, the program may be at most 2.5 times as long.
+
+    Args:
+        grow: Makes the larger case from a case. By default, the longest leading axis is repeated.
+
+    Returns:
+        A rule called `does_not_unroll`.
+        The statement must say "unroll".
+
+    Example:
+        >>> rules = [does_not_unroll(lambda case: Case(case.args[0], 4 * case.args[1]))]
     """
 
     def judge(trial: Trial) -> Problem | None:
@@ -54,7 +64,15 @@ def _lengthen(trial: Trial, case: Case) -> Case:
 
 
 def no_host_callback() -> Rule:
-    """No `pure_callback` or `io_callback`. `jax.debug.print` is allowed."""
+    """Forbid `pure_callback` and `io_callback`. `jax.debug.print` is allowed.
+
+    Returns:
+        A rule called `no_host_callback`.
+        The statement must say "callback".
+
+    Example:
+        >>> rules = [runs_under_jit(), no_host_callback()]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         for observation, _ in trial.pairs:
@@ -72,7 +90,15 @@ def no_host_callback() -> Rule:
 
 
 def stays_in_32_bits() -> Rule:
-    """JAX's 64-bit mode is not turned on, for good or for a while."""
+    """Forbid JAX's 64-bit mode, even for a while, and any 64-bit value in the program.
+
+    Returns:
+        A rule called `stays_in_32_bits`.
+        The statement must say "64-bit mode".
+
+    Example:
+        >>> rules = [stays_in_32_bits()]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         wide = next(filter(None, (trial.program(case).wide for case in trial.typical)), None)

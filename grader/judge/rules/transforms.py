@@ -25,7 +25,18 @@ _USE_WHERE_TWICE = (
 
 
 def works_inside_jit() -> Rule:
-    """A caller's `jax.jit` can trace the function, its static arguments held fixed."""
+    """Require right values when a caller wraps the function in `jax.jit`.
+
+    If the hidden cases vary in shape, one of them is first met under that jit, and then called
+    again without it. That catches a tracer that the answer has cached.
+
+    Returns:
+        A rule called `works_inside_jit`.
+        The statement must say "caller's jit" or "caller's jax.jit".
+
+    Example:
+        >>> rules = [runs_under_jit(), works_inside_jit()]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         each_shape = {trial.key(o.case): o.case for o in trial.observations}.values()
@@ -56,7 +67,15 @@ def _first_call_inside_jit(trial: Trial) -> Problem | None:
 
 
 def works_under_vmap() -> Rule:
-    """`jax.vmap` can map the function over every argument that is not static."""
+    """Require right values when `jax.vmap` maps every argument that is not static.
+
+    Returns:
+        A rule called `works_under_vmap`.
+        The statement must say "vmap".
+
+    Example:
+        >>> rules = [works_under_vmap()]
+    """
 
     def judge(trial: Trial) -> Problem | None:
         first, second = (observation.case for observation in trial.pairs[-1])
@@ -100,7 +119,19 @@ def _row(tree: Any, index: int) -> Any:
 
 
 def works_under_grad(gradient: Callable[..., Any], *, argument: int = 0) -> Rule:
-    """`jax.grad` of the summed result, for the argument at that position, is `gradient(...)`."""
+    """Require the right `jax.grad` of the summed result.
+
+    Args:
+        gradient: Takes a case's arguments, and returns the right gradient, in NumPy.
+        argument: The position of the argument to differentiate by.
+
+    Returns:
+        A rule called `works_under_grad`.
+        The statement must say "grad".
+
+    Example:
+        >>> rules = [works_under_grad(lambda x: 3 * x**2)]
+    """
 
     def scaled(*args: Any, **kwargs: Any) -> Any:
         return wire.map_leaves(lambda leaf: GRADIENT_SCALE * leaf, gradient(*args, **kwargs))

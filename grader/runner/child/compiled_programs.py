@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import jax
 
-from grader.tracing import compat, warming
+from grader.tracing import jax_settings, warming
 
 _INSPECTS = re.compile(r"\b(as_text|runtime_executable)\b")
 
@@ -21,7 +21,9 @@ def write_to(folder: str) -> None:
 
 def keep_own_names_for(code: Iterable[str]) -> None:
     """Code that looks inside a compiled program must not find the model's names and scopes."""
-    if compat.settings().get("jax_compilation_cache_dir") and any(map(_INSPECTS.search, code)):
+    if jax_settings.settings().get("jax_compilation_cache_dir") and any(
+        map(_INSPECTS.search, code)
+    ):
         jax.config.update("jax_compilation_cache_include_metadata_in_key", True)
 
 

@@ -82,6 +82,5 @@ def _noting_reads(reads: list[NamedOperation]) -> Iterator[None]:
 
     with contextlib.ExitStack() as stack:
         for method in compat.READING_METHODS:
-            if undo := compat.or_none(hooks.hook_reads)(method, note):
-                stack.callback(undo)
+            stack.callback(hooks.hook_reads(method, note))
         yield

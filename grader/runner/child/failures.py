@@ -2,8 +2,8 @@
 
 import contextlib
 
-from grader.debugger.errors.arguments import refusal
 from grader.debugger.errors.diagnose import diagnose
+from grader.debugger.errors.refusals import refusal
 from grader.debugger.findings import Finding
 from grader.runner.messages import Raised
 from grader.tracing.jit_recorder import call_that_raised

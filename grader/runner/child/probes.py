@@ -39,7 +39,7 @@ from grader.runner.messages import (
     Program,
     Raised,
 )
-from grader.tracing import compat
+from grader.tracing import jax_settings
 from grader.tracing.jit_recorder import Compilation, JitCall, JitRecorder, Recording
 from grader.tracing.signature import Change, Signature, changes
 
@@ -50,7 +50,7 @@ class Probes:
         self._recorder = JitRecorder()
         self._recorder.install()
         self._given = GivenWatcher()
-        self._settings = compat.settings()
+        self._settings = jax_settings.settings()
         self._output = BoundedOutput()
         # By id, since a callable may be unhashable. Holding it keeps the id from being reused.
         self._signatures: dict[int, tuple[Any, list[tuple[str, Signature]]]] = {}
@@ -66,12 +66,12 @@ class Probes:
 
     def keep_programs(self, folder: str) -> None:
         compiled_programs.write_to(folder)
-        self._settings = compat.settings()
+        self._settings = jax_settings.settings()
 
     def import_libraries(self, modules: list[str]) -> list[str]:
         """Before the answer loads, so that it cannot be the cause. Holds what to install."""
         advice = import_libraries(modules)
-        self._settings = compat.settings()
+        self._settings = jax_settings.settings()
         self._output.take()
         return [advice] if advice else []
 
@@ -91,7 +91,7 @@ class Probes:
         code = "\n".join(piece.text for piece in (*pieces, *modules.values(), driver) if piece)
         named = (piece.text for name, piece in given.items() if name.rpartition(".")[2] in code)
         compiled_programs.keep_own_names_for([code, *named])
-        self._settings = compat.settings()
+        self._settings = jax_settings.settings()
         sys.argv = ["answer.py"]
         sys.meta_path[:0] = [
             loading.SourceImporter(given, self._given.watch),
@@ -226,7 +226,7 @@ class Probes:
         self._signatures.clear()
 
     def _changed_settings(self) -> dict[str, str]:
-        before, now = self._settings, compat.settings()
+        before, now = self._settings, jax_settings.settings()
         if now == before:  # Far quicker than going through them, and this runs on every call.
             return {}
         return {

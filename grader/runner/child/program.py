@@ -10,7 +10,7 @@ import jax
 
 from grader.runner import wire
 from grader.runner.messages import NamedOperation, Program
-from grader.tracing import compat, jaxprs
+from grader.tracing import hooks, jax_equations, jaxprs
 from grader.tracing.dataflow import origin_of_result
 from grader.tracing.jit_recorder import JitCall, JitRecorder
 from grader.tracing.places import (
@@ -37,7 +37,7 @@ def trace_whole(caller: Callable[..., Any], values: Sequence[Any]) -> Program | 
         return [leaf for leaf in jax.tree.leaves(caller(*traced)) if isinstance(leaf, jax.Array)]
 
     try:
-        with _no_tracers_left_behind():
+        with _no_tracers_left_behind(), hooks.set_mesh_under_a_trace():
             jaxpr = jax.make_jaxpr(array_results)(*values)
     except Exception:
         return None
@@ -49,7 +49,7 @@ def trace_whole(caller: Callable[..., Any], values: Sequence[Any]) -> Program | 
 def read_of_a_tracer(caller: Callable[..., Any], values: Sequence[Any]) -> NamedOperation | None:
     """The line that needs an array's value in Python, if one does."""
     try:
-        with _no_tracers_left_behind():
+        with _no_tracers_left_behind(), hooks.set_mesh_under_a_trace():
             jax.make_jaxpr(lambda *traced: [caller(*traced), None][1])(*values)
     except _READS as error:
         place = first_user_place(traceback_places(error.__traceback__))
@@ -131,6 +131,6 @@ def _recorded_by_given_code(equation: Any) -> bool:
     def is_given(place: Place) -> bool:
         return place.file.startswith(COURSE_CODE) and place.file.endswith("given.py")
 
-    places = compat.equation_places(equation)
+    places = jax_equations.equation_places(equation)
     innermost = next((p for p in places if is_given(p) or is_user_file(p.file)), None)
     return innermost is not None and is_given(innermost)

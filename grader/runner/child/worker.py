@@ -19,7 +19,7 @@ from grader.runner.child.accelerators import warnings_of_jax, why_no_accelerator
 from grader.runner.child.probes import Probes, compile_something
 from grader.runner.messages import Ready
 from grader.runner.scratch import remove_folder
-from grader.tracing import compat
+from grader.tracing import jax_settings
 from grader.words import shorten
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def serve(
         reply(shorten(" ".join(str(error).split()) or "JAX could not start it", 200))
         wire.receive(requests)  # Stay until the reason has been read.
         return
-    compat.keep_whole_tracebacks()
+    jax_settings.keep_whole_tracebacks()
     probes = Probes(stack_file)
     reply(ready)
     waiting: deque[Any] = deque()

@@ -1,6 +1,7 @@
 // An answer on a static site: it, its history and its verdict are kept in this browser. A Binder
 // gets only a copy, so nothing is lost when it stops. FileAnswer has the same methods.
 
+import { migrateBackups } from "./migration.js";
 import { course } from "./site.js";
 import { storage } from "./storage.js";
 
@@ -55,6 +56,7 @@ export class BrowserAnswer {
     this.view = view;
     this.starter = course.starters[id];
     this.key = storage.key("answer", id);
+    migrateBackups(this.key, this.stored === this.starter);
     addEventListener("storage", ({ key }) => key?.startsWith(this.key) && this.showStored());
     addEventListener("pageshow", ({ persisted }) => persisted && this.showStored());
     this.showStored();
@@ -77,17 +79,7 @@ export class BrowserAnswer {
 
   /** @returns {{ versions: Omit<Version, "number">[], beforeReset?: number }} */
   get record() {
-    /** The first release kept these in place of a history. @type {string[]} */
-    const texts = storage.read(`${this.key}:backups`)?.texts ?? [];
-    /** @type {{ versions: Omit<Version, "number">[], beforeReset?: number }} */
-    const record = storage.read(`${this.key}:history`) ?? { versions: [] };
-    const others = texts.filter(
-      (text) => !record.versions.some((version) => version.text === text),
-    );
-    const versions = [...record.versions, ...others.map((text) => ({ text, source: "backup" }))];
-    const beforeReset =
-      others.length && this.stored === this.starter ? versions.length : record.beforeReset;
-    return { versions, beforeReset };
+    return storage.read(`${this.key}:history`) ?? { versions: [] };
   }
 
   get beforeReset() {

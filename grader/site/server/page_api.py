@@ -231,11 +231,11 @@ class PageApi:
     def _state_of(self, task: Task) -> Reply:
         try:
             file = self._file(task)
-            graded, before_reset = file.standing().graded, file.progress.read().get("before_reset")
+            graded, before_reset = file.standing().graded, file.progress.read().before_reset
             return self._revision(task) | {
                 "hints": _hints(current_hints(file)),
                 "verdict": graded and _stored_verdict(task, graded),
-                "beforeReset": before_reset and before_reset.get("number"),
+                "beforeReset": before_reset and before_reset.number,
             }
         except (RequestError, OSError) as error:  # It must not take the page's other editors down.
             return {"trouble": str(error)}

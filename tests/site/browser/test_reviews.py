@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.pages import LESSON, SUM, WRONG, Exercise
+from tests.site.browser.pages import LESSON, SUM, WRONG, Exercise
 
 expect = pytest.importorskip("playwright.sync_api").expect
 QUESTIONS = ".review .question"

@@ -6,7 +6,7 @@ import pytest
 
 from grader.course.blocks import Code, has_blocks, parse_lesson
 from grader.course.catalog import Course
-from tests.browser.pages import ROOT
+from tests.site.browser.pages import ROOT
 
 expect = pytest.importorskip("playwright.sync_api").expect
 COURSE = Course(ROOT)

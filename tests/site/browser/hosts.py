@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from grader.runner.processes import kill_all
-from tests.browser.pages import ROOT
+from tests.site.browser.pages import ROOT
 
 BIN = Path(sys.executable).parent
 # The shipped settings, but for who logs in and as which user, since a test can make no accounts.

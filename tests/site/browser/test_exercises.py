@@ -9,7 +9,7 @@ import sys
 import nbformat
 import pytest
 
-from tests.browser.pages import (
+from tests.site.browser.pages import (
     ENDLESS,
     LESSON,
     RIGHT,

@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.browser.pages import ROOT, SITE, Served
+from tests.site.browser.pages import ROOT, SITE, Served
 
 # The headless shell opens a tab in half the time.
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")

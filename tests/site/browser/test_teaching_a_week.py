@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser import hosts
-from tests.browser.conftest import lacking
-from tests.browser.pages import LESSON, RIGHT, SUM, WRONG, Exercise
-from tests.browser.test_hub import hand_in_dialog
+from tests.site.browser import hosts
+from tests.site.browser.conftest import lacking
+from tests.site.browser.pages import LESSON, RIGHT, SUM, WRONG, Exercise
+from tests.site.browser.test_hub import hand_in_dialog
 
 expect = pytest.importorskip("playwright.sync_api").expect
 MARKUP = "<img src=x onerror='window.ran=1'>"

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SITE = ROOT / "_build" / "html"
 LESSON = "book/tracing/pytrees.html"
 SUM = "jit_pytree_sum"

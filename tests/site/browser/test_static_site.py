@@ -12,7 +12,7 @@ import pytest
 
 from grader.site.npm import FetchFailed
 from grader.site.page_assets import write_page_assets
-from tests.browser.pages import LESSON, RIGHT, ROOT, SITE, SUM, WRONG, Exercise, store_format_1
+from tests.site.browser.pages import LESSON, RIGHT, ROOT, SITE, SUM, WRONG, Exercise, store_format_1
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

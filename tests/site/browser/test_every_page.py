@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from grader.site.npm import bundled
-from tests.browser.pages import LESSON, SUM, WRONG, Exercise
 from tests.sampling import is_sampled
+from tests.site.browser.pages import LESSON, SUM, WRONG, Exercise
 
 expect = pytest.importorskip("playwright.sync_api").expect
 PHONE = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"}

@@ -13,8 +13,8 @@ import pytest
 
 from grader.runner.processes import has_ended
 from grader.site.server.jupyter import _QuietKernels
-from tests.browser.hosts import wait_until
-from tests.browser.pages import ENDLESS, LESSON, ROOT, SUM, Served
+from tests.site.browser.hosts import wait_until
+from tests.site.browser.pages import ENDLESS, LESSON, ROOT, SUM, Served
 
 SAVE = f"/course/api/exercises/{SUM}/save"
 ROUTES = [

@@ -6,8 +6,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from grader.runner.processes import family, kill_all
-from tests.browser import hosts
-from tests.browser.pages import ROOT, SITE
+from tests.site.browser import hosts
+from tests.site.browser.pages import ROOT, SITE
 
 # BinderHub's spawner lets any origin in, and JupyterHub gives each server a prefix.
 _OPTIONS = ("--ServerApp.allow_origin=*", "--ServerApp.base_url=/user/visitor/")

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.debugger.patches import analysis, candidates
-from tests.patches.generated_programs import FAMILIES, check
+from tests.debugger.patches.generated_programs import FAMILIES, check
 
 
 @pytest.mark.parametrize("first", range(0, 32, len(FAMILIES)))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.pages import LESSON, RIGHT, SUM, WRONG, Exercise
+from tests.site.browser.pages import LESSON, RIGHT, SUM, WRONG, Exercise
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

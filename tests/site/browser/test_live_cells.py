@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.browser.hosts import commands_under, wait_until
-from tests.browser.pages import LESSON, ROOT, Served, write_in
+from tests.site.browser.hosts import commands_under, wait_until
+from tests.site.browser.pages import LESSON, ROOT, Served, write_in
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

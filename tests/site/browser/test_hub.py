@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from tests.browser import hosts
-from tests.browser.conftest import lacking
-from tests.browser.pages import LESSON, RIGHT, ROOT, SUM, WRONG, Exercise
+from tests.site.browser import hosts
+from tests.site.browser.conftest import lacking
+from tests.site.browser.pages import LESSON, RIGHT, ROOT, SUM, WRONG, Exercise
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SEED = "731904562"

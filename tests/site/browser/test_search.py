@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from grader.debugger.findings import ERROR_KINDS
-from tests.browser.pages import ROOT
+from tests.site.browser.pages import ROOT
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

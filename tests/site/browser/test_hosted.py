@@ -7,8 +7,8 @@ import threading
 
 import pytest
 
-from tests.browser import hosts
-from tests.browser.pages import LESSON, RIGHT, ROOT, SITE, SUM, Exercise
+from tests.site.browser import hosts
+from tests.site.browser.pages import LESSON, RIGHT, ROOT, SITE, SUM, Exercise
 
 expect = pytest.importorskip("playwright.sync_api").expect
 PREFIX = "/some/prefix/"

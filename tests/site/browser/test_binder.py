@@ -4,8 +4,8 @@ import pytest
 
 from grader.course.catalog import Course
 from grader.site.page_assets import course_script
-from tests.browser.binder import Binder
-from tests.browser.pages import LESSON, RIGHT, ROOT, SUM, WRONG, Exercise
+from tests.site.browser.binder import Binder
+from tests.site.browser.pages import LESSON, RIGHT, ROOT, SUM, WRONG, Exercise
 
 expect = pytest.importorskip("playwright.sync_api").expect
 CONFIG = """\

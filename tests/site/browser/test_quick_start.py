@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from grader.runner.processes import has_ended
-from tests.browser.hosts import commands_under, wait_until
-from tests.browser.pages import Exercise, Served
+from tests.site.browser.hosts import commands_under, wait_until
+from tests.site.browser.pages import Exercise, Served
 
 expect = pytest.importorskip("playwright.sync_api").expect
 HELD = """\
