@@ -1,45 +1,11 @@
-"""What an exercise's spec.py imports. See docs/writing-exercises.md."""
+"""What an exercise's `spec.py` imports: its cases, their ranges, and every rule."""
 
+from grader.judge import rules
 from grader.judge.cases import Case
 from grader.judge.compare import agrees
 from grader.judge.domain import Floats, Integers
 from grader.judge.exercise import Exercise
-from grader.judge.rules.compilation import compiles_at_most, reuses_compilation
-from grader.judge.rules.custom import Complaint, Run, custom_rule
-from grader.judge.rules.devices import (
-    has_sharding,
-    no_collective,
-    no_host_transfer,
-    temporary_memory_within,
-)
-from grader.judge.rules.given import runs_once_per_input, stays_out_of_trace, uses_given
-from grader.judge.rules.own_jit import runs_under_jit
-from grader.judge.rules.program import does_not_unroll, no_host_callback, stays_in_32_bits
-from grader.judge.rules.transforms import works_inside_jit, works_under_grad, works_under_vmap
+from grader.judge.rules import *  # noqa: F403
 
-__all__ = [
-    "Case",
-    "Complaint",
-    "Exercise",
-    "Floats",
-    "Integers",
-    "Run",
-    "agrees",
-    "compiles_at_most",
-    "custom_rule",
-    "does_not_unroll",
-    "has_sharding",
-    "no_collective",
-    "no_host_callback",
-    "no_host_transfer",
-    "reuses_compilation",
-    "runs_once_per_input",
-    "runs_under_jit",
-    "stays_in_32_bits",
-    "stays_out_of_trace",
-    "temporary_memory_within",
-    "uses_given",
-    "works_inside_jit",
-    "works_under_grad",
-    "works_under_vmap",
-]
+__all__ = ["Case", "Exercise", "Floats", "Integers", "agrees"]
+__all__ += rules.__all__

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # These start commands, kernels or sandboxes of their own, without the fixtures that say so.
 SLOW = (
-    *("authoring/test_guide", "authoring/test_release", "authoring/test_sample_runner"),
+    *("docs/test_own_course", "authoring/test_release", "authoring/test_sample_runner"),
     *("classroom/test_cluster", "classroom/test_gradescope", "classroom/test_processes"),
     *("runner/test_backends", "runner/test_containment", "runner/test_sandbox"),
     *(

@@ -54,7 +54,7 @@ _FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
 @click.option("--no-sandbox", is_flag=True, help="Run answers with your own rights.")
 @options.with_course
 def grade(course: "Course", no_sandbox: bool, **choices: Any) -> int:
-    """Grade a class: a folder, or a Canvas, Moodle or Blackboard zip as downloaded.
+    """Grade a class: a folder, or the zip of submissions as your LMS gave it.
 
     Run it again to resume, to add late work or to grade what has changed. Exit status: 0 if it
     finished, whatever the scores; 2 if the request cannot be served or the grader had a fault.

@@ -1,4 +1,4 @@
-"""Read an assignment's YAML. See docs/instructors.md for the format."""
+"""Read an assignment's YAML. See docs/instructor/assignments.md for the format."""
 
 import re
 from collections.abc import Collection

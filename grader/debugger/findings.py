@@ -159,6 +159,8 @@ def finding(
     kind: str, place: Place, argument: str | None, why: str, *remedies: Remedy | str
 ) -> Finding:
     """A remedy that is given as text is one to follow by hand."""
+    if kind not in KINDS:
+        raise ValueError(f"{kind!r} is not listed in KINDS")
     return Finding(kind, place.file, place.line, argument, why, _as_remedies(remedies), place.text)
 
 

@@ -1,4 +1,4 @@
-"""`show`, `explain` and `observe`: look inside a trace. See docs/instruments.md."""
+"""`show`, `explain` and `observe`: look inside a trace. See docs/debugging/tools.md."""
 
 import contextlib
 import inspect

@@ -43,7 +43,8 @@ class Rule:
     stated_by: str = ""
     needs: str = ""
     part: str = ""  # a name of the answer's that it tries alone, whatever the whole returns
-    # The name in grader.spec that makes it again, if it needs none of the spec's code.
+    # Its function in `rules/`, if that makes it again with no arguments. A student copy that has
+    # stored values in place of the spec keeps only such rules.
     maker: str = ""
     on_cpu: bool = False  # It states a fact about the CPU's compiler, so answers must run there.
     # For a rule on gradients: the position of the argument, and the oracle of what comes back.

@@ -1,15 +1,14 @@
 """An exercise without its oracle: fixed cases and their right values, as a student copy has it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from grader.course.tasks import Task
 from grader.formats import read_stored, stored_json
+from grader.judge import rules
 from grader.judge.cases import Case
-from grader.judge.exercise import Exercise, Rule
-from grader.judge.rules import compilation, devices, own_jit, program, transforms
+from grader.judge.exercise import Exercise
 from grader.judge.trial import hidden_cases
 from grader.judge.value_checker import ValueChecker
 from grader.runner import wire
@@ -25,14 +24,6 @@ from grader.judge.stored import stored_exercise
 
 exercise = stored_exercise(Path(__file__).with_name("{FILE}"))
 '''
-_MAKERS: dict[str, Callable[[], Rule]] = {
-    maker.__name__: maker
-    for maker in (
-        *(own_jit.runs_under_jit, compilation.reuses_compilation, transforms.works_inside_jit),
-        *(program.does_not_unroll, program.no_host_callback, program.stays_in_32_bits),
-        devices.no_host_transfer,
-    )
-}
 
 
 @dataclass(frozen=True)
@@ -86,7 +77,7 @@ def stored_exercise(path: Path) -> Exercise:
         hidden=lambda rng: hidden,
         oracle=lambda *args, **kwargs: right[wire.pack([args, kwargs])],
         rules=[
-            replace(_MAKERS[maker](), name=name, label=label, needs=needs)
+            replace(getattr(rules, maker)(), name=name, label=label, needs=needs)
             for maker, name, label, needs in stated.rules
         ],
         static=stated.static,

@@ -1,4 +1,4 @@
-"""`check`, `hint` and `submit`, on what the learner has run. See docs/notebooks.md."""
+"""`check`, `hint` and `submit`, on what the learner has run. See docs/learner/notebooks.md."""
 
 import importlib
 import sys
@@ -52,7 +52,7 @@ def check(
 
     Example:
         >>> verdict = grader.check("rms_level")
-        rms_level: failed...
+        rms_level: not yet...
         >>> verdict.passed
         False
     """
@@ -101,7 +101,7 @@ def submit(path: str | Path | None = None) -> Verdict:
 
     Example:
         >>> verdict = grader.submit("week1.zip")
-        rms_level: failed...week1.zip...
+        rms_level: not yet...week1.zip...
     """
     session = current_session()
     workspace = session.workspace

@@ -113,12 +113,19 @@ class Program:
     whole: bool  # the entry point itself was traced, not just the jitted calls that it made
     size: int
     busiest: Place | None
-    callback: NamedOperation | None
+    operations: list[NamedOperation]  # The first use of each primitive, in the order of the trace.
     given_work: NamedOperation | None  # an equation that the course's given code recorded
     outside: NamedOperation | None
     jit_worked: bool
     wide: NamedOperation | None = None  # an equation with a 64-bit result
     thresholds: tuple[tuple[float, bool], ...] = ()  # Each number, and whether it is relative.
+
+    def first_use(self, *primitives: str) -> NamedOperation | None:
+        return next((each for each in self.operations if each.name in primitives), None)
+
+    @property
+    def callback(self) -> NamedOperation | None:
+        return self.first_use("pure_callback", "io_callback", "buffer_callback")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import io
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from grader.authoring import leaks
 from grader.authoring.known_assignments import known_assignments
@@ -13,7 +14,7 @@ from grader.course.catalog import Course
 from grader.errors import CourseError, GraderError, RequestError
 from grader.files import write_atomically
 from grader.site import publishing
-from grader.site.folders import build_folder
+from grader.site.folders import MANUAL, build_folder, manual_folder
 from grader.site.freshness import sources_digest, stamp_path
 from grader.site.model_answers import with_model_answers
 from grader.site.page_assets import write_page_assets
@@ -55,6 +56,7 @@ def build_site(
         sources, stamp = sources_digest(course), stamp_path(site)
         stamp.unlink(missing_ok=True)
         run_sphinx(course, site)
+        build_manual(course, site)
         _require_no_secret(site, secrets)
         if is_copied := bool(out and out.resolve() != site):
             site = Path(shutil.copytree(site, str(out), dirs_exist_ok=True))
@@ -92,32 +94,48 @@ def _require_no_secret(site: Path, secrets: Sequence[leaks.Secret]) -> None:
 
 def run_sphinx(course: Course, site: Path, drafted: Sequence[str] = ()) -> None:
     """With `drafted`, only those pages are written, and links into the others are not checked."""
+    _build_book(
+        course.root,
+        site,
+        site.parent / ".doctrees",
+        settings={"course_draft_pages": list(drafted)},
+        only=[_source_of(course, page) for page in drafted],
+    )
+
+
+def build_manual(course: Course, site: Path) -> None:
+    folder = manual_folder(course)
+    if folder:
+        _build_book(folder, site / MANUAL, site.parent / ".manual-doctrees", settings={}, only=[])
+
+
+def _build_book(
+    source: Path, out: Path, doctrees: Path, *, settings: dict[str, Any], only: list[Path]
+) -> None:
     from jupyter_book.sphinx import build_sphinx
     from sphinx.errors import ExtensionError
 
+    contents = {"external_toc_path": (source / "_toc.yml").as_posix()}
     # Held back, since Sphinx takes a slip in a lesson for a bug of its own, and asks for a report.
     with contextlib.redirect_stderr(io.StringIO()) as said:
         status = build_sphinx(
-            course.root,
-            site,
+            source,
+            out,
+            doctreedir=doctrees,
             noconfig=True,
-            path_config=str(course.root / "_config.yml"),
-            confoverrides={
-                "external_toc_path": (course.root / "_toc.yml").as_posix(),
-                "latex_individualpages": False,
-                "course_draft_pages": list(drafted),
-            },
+            path_config=str(source / "_config.yml"),
+            confoverrides=contents | {"latex_individualpages": False} | settings,
             quiet=True,
-            warningiserror=not drafted,
+            warningiserror=not only,
             keep_going=True,
-            filenames=[str(_source_of(course, page)) for page in drafted],
+            filenames=list(map(str, only)),
         )
     if isinstance(status, KeyboardInterrupt):
         raise status
     if isinstance(status, ExtensionError) and isinstance(status.orig_exc, GraderError):
         raise status.orig_exc
     if status:
-        _forget_pages_named(said.getvalue(), site.parent / ".doctrees")
+        _forget_pages_named(said.getvalue(), doctrees)
         raise CourseError(f"The book did not build.\n{said.getvalue().strip()}")
 
 

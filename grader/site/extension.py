@@ -14,6 +14,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
     # These are listed in the order in which Sphinx calls them.
     app.connect("config-inited", html.configure_theme)
+    app.connect("config-inited", html.link_to_the_manual)
     app.connect("config-inited", running.use_the_cache)
     # This must follow the table of contents' own handler, whose priority is 900.
     app.connect("config-inited", rebuilding.ignore_files_outside_the_book, priority=901)

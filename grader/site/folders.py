@@ -1,9 +1,17 @@
-"""Where builds and downloads are kept."""
+"""Where builds, downloads and the manual are kept."""
 
 import hashlib
 from pathlib import Path
 
 from grader.course.catalog import Course
+
+MANUAL = "manual"  # Its folder in a built site.
+
+
+def manual_folder(course: Course) -> Path | None:
+    """The source of the course's manual, if it has one."""
+    folder = course.root / "docs"
+    return folder if all((folder / n).exists() for n in ("_toc.yml", "_config.yml")) else None
 
 
 def cache_folder() -> Path:

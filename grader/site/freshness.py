@@ -7,6 +7,7 @@ from grader.authoring.course_files import book_files, files_under
 from grader.course.catalog import Course
 from grader.course.libraries import installed_version
 from grader.course.repository import find_repository
+from grader.site.folders import manual_folder
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -19,7 +20,9 @@ def sources_digest(course: Course) -> str:
     libraries = sorted({"jax", *(name for t in course.tasks.values() for name in t.libraries)})
     facts = (find_repository(course.root), [*map(installed_version, libraries)])
     digest = hashlib.sha256(repr(facts).encode())
+    manual = manual_folder(course)
     for path in (
+        *(files_under(manual) if manual else ()),
         *book_files(course),
         *files_under(course.root / "exercises"),
         *files_under(_PACKAGE),

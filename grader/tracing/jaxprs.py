@@ -8,8 +8,6 @@ from typing import Any
 from grader.tracing import jax_equations, source
 from grader.tracing.places import Place, first_user_place, is_user_file
 
-HOST_CALLBACKS = frozenset({"pure_callback", "io_callback", "buffer_callback"})
-
 
 def equation_place(equation: Any) -> Place | None:
     return first_user_place(jax_equations.equation_places(equation))

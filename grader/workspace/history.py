@@ -1,4 +1,4 @@
-"""The versions of one exercise's answer. See docs/workspace.md for what is kept."""
+"""The versions of one exercise's answer. See docs/learner/answers.md for what is kept."""
 
 import time
 from dataclasses import dataclass, field, fields, replace

@@ -1,4 +1,4 @@
-"""The small JSON files under .grader/. docs/reference/stored-files.md lists them."""
+"""The small JSON files under .grader/. docs/contributor/stored-files.md lists them."""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime

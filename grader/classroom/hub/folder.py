@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from grader.classroom.intake.names import hub_label, hub_name, hub_stem
+from grader.classroom.intake.lms import hub_label, hub_name, hub_stem
 from grader.classroom.publish.returning import hub_feedback_name
 from grader.course.assignment_file import read_assignment_file
 from grader.course.catalog import Course

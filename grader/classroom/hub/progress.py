@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 from urllib.parse import unquote
 
-from grader.classroom.intake.names import hub_stem
+from grader.classroom.intake.lms import hub_stem
 from grader.classroom.publish.overview import VALUE_CHECKS
 from grader.course.catalog import Course
 from grader.course.tasks import Task

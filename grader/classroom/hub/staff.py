@@ -25,7 +25,7 @@ from grader.classroom.hub.grading_job import GradingJob
 from grader.classroom.hub.new_assignment import create_assignment
 from grader.classroom.hub.progress import progress_on, read_reports
 from grader.classroom.hub.service import serve_as_service
-from grader.classroom.intake.names import hub_label
+from grader.classroom.intake.lms import hub_label
 from grader.classroom.review.graded_class import ResultsFolder
 from grader.classroom.review.local import LARGEST_FORM_BYTES
 from grader.classroom.review.pages import ReviewSite, StaffPage, files_written, review_routes

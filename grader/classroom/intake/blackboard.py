@@ -6,7 +6,8 @@ import re
 from dataclasses import replace
 
 from grader.classroom.intake.download import Item
-from grader.classroom.intake.names import BLACKBOARD_RECEIPT, Label, printable
+from grader.classroom.intake.lms import BLACKBOARD_RECEIPT
+from grader.classroom.intake.names import Label, printable
 from grader.errors import RequestError
 from grader.text import decode
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from grader.classroom.intake import names
+from grader.classroom.intake import lms, names
 from grader.classroom.intake.blackboard import with_user_names
 from grader.classroom.intake.download import Item, children_if_readable, disk_item
 from grader.classroom.intake.names import Upload
@@ -55,7 +55,7 @@ def with_canvas_labels(uploads: list[Upload], canvas_ids: Collection[str]) -> li
     """Among more added files than uploads, only a gradebook shows which names are Canvas's."""
     if any(label.source != "folder" for label, _ in uploads):
         return uploads
-    read = [names.canvas_label(item.name) for _, item in uploads]
+    read = [lms.canvas_label(item.name) for _, item in uploads]
     return [
         (new if new and new.source == "Canvas" and new.id in canvas_ids else old, item)
         for new, (old, item) in zip(read, uploads, strict=True)
@@ -82,7 +82,7 @@ def _handed_in(root: Item, exercises: Collection[str]) -> list[Item]:
             raise RequestError(f"Cannot grade {root.name}: give a folder or a zip of submissions.")
         return [root]
     items = root.children
-    if _is_one_students(items, exercises) or names.moodle_label(root.name):
+    if _is_one_students(items, exercises) or lms.is_one_students_folder(root.name):
         return [root]
     if downloaded := _lms_items(items):
         return downloaded
@@ -102,7 +102,7 @@ def _is_one_students(items: list[Item], exercises: Collection[str]) -> bool:
 
 def _lms_items(items: list[Item], depth: int = 3) -> list[Item]:
     """These if an LMS named them, or else what is in them if all but added files are downloads."""
-    if names.lms_reader([item.name for item in items]):
+    if lms.recognise([item.name for item in items]):
         return items
     found: list[Item] = []
     for item in items if depth else ():
@@ -110,17 +110,20 @@ def _lms_items(items: list[Item], depth: int = 3) -> list[Item]:
         if not (inner := [item] if is_added else _lms_items(children_if_readable(item), depth - 1)):
             return []
         found += inner
-    read = names.lms_reader([item.name for item in found])
-    labels = list(filter(None, (read(item.name) for item in found))) if read else []
+    system = lms.recognise([item.name for item in found])
+    if system is None:
+        return []
+    labels = filter(None, (system.read(item.name) for item in found))
     # One student's week_1_2_notes.py is no evidence.
-    is_sure = read in (names.hub_label, names.moodle_label, names.blackboard_label)
-    return found if is_sure or len({label.id for label in labels}) > 1 else []
+    is_sure = system.has_unmistakable_names or len({label.id for label in labels}) > 1
+    return found if is_sure else []
 
 
 def _labelled(items: list[Item]) -> list[Upload]:
-    read = names.lms_reader([item.name for item in items])
+    system = lms.recognise([item.name for item in items])
     labels = (
-        (read and read(item.name)) or names.plain_label(item.name, is_folder=item.is_folder)
+        (system and system.read(item.name))
+        or names.plain_label(item.name, is_folder=item.is_folder)
         for item in items
     )
     return with_user_names(list(zip(labels, items, strict=True)))

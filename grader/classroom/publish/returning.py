@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from grader.classroom.intake.names import Label, hub_stem
+from grader.classroom.intake.lms import hub_stem
+from grader.classroom.intake.names import Label
 from grader.classroom.roster.students import Student
 
 
@@ -27,7 +28,9 @@ def name_in_zip(student: Student, system: str | None) -> str | None:
         return hub_feedback_name(label.id)
     if label.source == "Moodle":  # For a group, Moodle takes the number that it gave the folder.
         return _moodle_name(label.name, label.id) if label.id.isdigit() else None
-    return None if label.source == "Blackboard" else _canvas_name(latest.labels)
+    if label.source in ("Canvas", "anonymous Canvas"):
+        return _canvas_name(latest.labels)
+    return None  # The others take no zip of feedback.
 
 
 def hub_feedback_name(user: str) -> str:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from grader.classroom import layout
 from grader.classroom.intake.hand_ins import HandIn
+from grader.classroom.intake.lms import lms_of
 from grader.classroom.intake.names import Label, natural_order, printable
 from grader.classroom.intake.receiving import Inputs
 from grader.classroom.record import WHOLE, Record, ScoreContext, WorksheetTime
@@ -115,7 +116,9 @@ def _lasting_identifiers(
         return [each for each in person.identifiers if not (is_participant and each == person.id)]
     assert label
     is_unknown = label.source == "earlier" and label.name != label.id
-    return [] if label.source in ("Moodle", "anonymous Canvas") or is_unknown else [person.id]
+    lms = lms_of(label)
+    is_temporary = lms is not None and lms.matched_by in ("name", "nothing")
+    return [] if is_temporary or is_unknown else [person.id]
 
 
 def _without_unnamed_copies(hand_ins: Sequence[HandIn]) -> list[HandIn]:

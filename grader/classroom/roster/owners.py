@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.classroom.intake.hand_ins import HandIn
+from grader.classroom.intake.lms import lms_of
 from grader.classroom.intake.names import Label, name_words, printable, squeezed
 from grader.classroom.intake.receiving import Inputs
 from grader.classroom.roster.groups import Groups, groups_in_worksheet
@@ -144,11 +145,13 @@ class Owners:
 
     def _on_the_roster(self, label: Label) -> Person | None:
         """For a download from another system than the gradebook's, or with no gradebook."""
-        if label.source in ("JupyterHub", "Blackboard"):
+        system = lms_of(label)
+        assert system
+        if system.matched_by == "login":
             return only(self.listed.with_identifier(label.id))
-        if self._book or label.source == "anonymous Canvas":
+        if self._book or system.matched_by == "nothing":
             return None
-        if label.source == "Moodle":
+        if system.matched_by == "name":
             return only(self.listed.with_name(label.name))
         by_id = self.listed.with_identifier(label.id)
         return only(by_id or self.listed.with_canvas_name(label.name))

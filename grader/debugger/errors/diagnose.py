@@ -95,8 +95,13 @@ def _diagnoser(failure: Failure) -> Diagnoser | None:
         return shardings.sharding_mismatch
     if misuse := refs.diagnoser(failure):
         return misuse
-    if not isinstance(error, (TypeError, ValueError, IndexError, NotImplementedError)):
-        return None
+    if isinstance(error, (TypeError, ValueError, IndexError, NotImplementedError)):
+        return _diagnoser_of_a_plain_error(failure)
+    return None
+
+
+def _diagnoser_of_a_plain_error(failure: Failure) -> Diagnoser | None:
+    """For the errors that JAX has no class for, which only their words tell apart."""
     if failure.says(metadata.PHRASE):
         return metadata.uncomparable_metadata
     if failure.says(*_STATIC):

@@ -1,4 +1,4 @@
-"""What a file's text shows about its code. The rules build their preconditions from this."""
+"""What a file's text shows about its code. The patchers build their preconditions from this."""
 
 from collections.abc import Iterator
 from typing import Any

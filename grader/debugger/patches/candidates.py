@@ -23,9 +23,10 @@ from grader.debugger.patches.probes import probe
 from grader.debugger.patches.syntax import Source
 from grader.words import shorten
 
-Rule = Callable[[Source, Finding, Remedy], Iterator[CandidatePatch]]
+Patcher = Callable[[Source, Finding, Remedy], Iterator[CandidatePatch]]
 
-_RULES: dict[Action, tuple[Rule, ...]] = {
+PATCHERS: dict[Action, tuple[Patcher, ...]] = {
+    "by-hand": (),
     "make-static": (jit_options.make_static,),
     "make-traced": (jit_options.make_traced,),
     "pass-an-array": (jit_options.pass_an_array,),
@@ -53,7 +54,7 @@ _NOT_COMPARED = "the new lines mean the same as the old, since they could not be
 def candidates(text: str, finding: Finding, *, is_script: bool = True) -> list[CandidatePatch]:
     """Those with no condition come first. One that a probe shows to be wrong is left out."""
     found: dict[str, CandidatePatch] = {}
-    # Code in a form that a rule does not expect gets no patch from it.
+    # Code in a form that a patcher does not expect gets no patch from it.
     unexpected = (
         cst.ParserSyntaxError,
         cst.CSTValidationError,
@@ -62,17 +63,17 @@ def candidates(text: str, finding: Finding, *, is_script: bool = True) -> list[C
         IndexError,
     )
     for remedy in finding.remedies:
-        for rule in _RULES.get(remedy.action, ()):
+        for patcher in PATCHERS[remedy.action]:
             with contextlib.suppress(*unexpected):
                 source = Source(text, is_script=is_script)
-                for proposed in rule(source, finding, remedy):
+                for proposed in patcher(source, finding, remedy):
                     if proposed.text == text or proposed.text in found:
                         continue
                     checked = _checked(proposed, source, finding)
                     if checked:
                         found[checked.text] = checked
                     if checked and checked.rewrite and checked.condition is None:
-                        break  # The rule's other forms are for when this one is wrong.
+                        break  # The patcher's other forms are for when this one is wrong.
     return sorted(found.values(), key=lambda each: each.condition is not None)
 
 

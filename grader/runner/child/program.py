@@ -104,12 +104,14 @@ def _describe(
 ) -> Program:
     distinct = {id(jaxpr): jaxpr for jaxpr in traced}.values()
     equations = [equation for jaxpr in distinct for equation in jaxprs.all_equations(jaxpr)]
-    callbacks = (e for e in equations if e.primitive.name in jaxprs.HOST_CALLBACKS)
+    first_uses: dict[str, Any] = {}
+    for equation in equations:
+        first_uses.setdefault(equation.primitive.name, equation)
     return Program(
         whole=whole,
         size=sum(map(jaxprs.program_size, traced)),
         busiest=jaxprs.busiest_place(max(distinct, key=jaxprs.program_size)) if traced else None,
-        callback=next(map(_work, callbacks), None),
+        operations=list(map(_work, first_uses.values())),
         given_work=next(map(_work, filter(_recorded_by_given_code, equations)), None),
         outside=outside,
         jit_worked=jit_worked,

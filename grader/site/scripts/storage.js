@@ -1,4 +1,5 @@
-// The browser's storage, which may be full or switched off. docs/site.md lists its records.
+// The browser's storage, which may be full or switched off.
+// docs/contributor/stored-files.md lists its records.
 
 import { served, siteRoot } from "./site.js";
 

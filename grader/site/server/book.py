@@ -17,7 +17,7 @@ from grader.course.lessons import front_page
 from grader.errors import GraderError, RequestError
 from grader.runner import processes
 from grader.site.building import require_book_extra
-from grader.site.folders import build_folder
+from grader.site.folders import MANUAL, build_folder
 from grader.site.freshness import is_up_to_date
 
 _PROGRESS = re.compile(r"\[(\d+)/(\d+)\] ")
@@ -73,9 +73,7 @@ class GrowingBook(Book):
             return self.site
         if page := self._pages.get(path):
             job = self._drafted.get(page) or self._draft(page)
-        elif (
-            path in _NEEDING_THE_WHOLE or (self._course.root / path).with_suffix(".ipynb").is_file()
-        ):
+        elif self._needs_the_whole(path):
             job = self._whole
         else:  # A script or a picture, which is there if the page that asks for it is.
             return self._drafts / "html"
@@ -85,6 +83,10 @@ class GrowingBook(Book):
             del self._drafted[page]
         job.result()
         return self._drafts / "html"
+
+    def _needs_the_whole(self, path: str) -> bool:
+        is_a_notebooks_page = (self._course.root / path).with_suffix(".ipynb").is_file()
+        return path in _NEEDING_THE_WHOLE or path.startswith(f"{MANUAL}/") or is_a_notebooks_page
 
     def progress(self) -> dict[str, Any] | None:
         return None if self._whole.done() else {"done": self._done, "total": self._total}

@@ -1,6 +1,7 @@
 """Finish the pages that Sphinx writes, and put their notebooks beside them."""
 
 import functools
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -9,12 +10,21 @@ from sphinx.application import Sphinx
 from grader.course.repository import site_address
 from grader.files import write_atomically
 from grader.rendering.html import render
+from grader.site.folders import MANUAL, manual_folder
 from grader.site.notebooks import course_notebooks
 from grader.site.pages import to_root
 from grader.site.publishing import PREVIEW
 from grader.site.sphinx.sources import course_of
 from grader.words import shorten
 
+# The theme's own parts, with ours above the contents.
+_SIDEBAR = [
+    "navbar-logo.html",
+    "icon-links.html",
+    "search-button-field.html",
+    "sidebar-link.html",
+    "sbt-sidebar-nav.html",
+]
 _site_address = functools.cache(site_address)
 
 
@@ -23,6 +33,18 @@ def configure_theme(app: Sphinx, config: Any) -> None:
     # The theme's own buttons are unused, and it refuses a repository on an unknown host.
     unused = {"use_download_button": False, "launch_buttons": {}, "repository_url": ""}
     config.html_theme_options |= unused
+
+
+def link_to_the_manual(app: Sphinx, config: Any) -> None:
+    if manual_folder(course_of(app)):
+        add_sidebar_link(config, "The manual", f"{MANUAL}/index.html")
+
+
+def add_sidebar_link(config: Any, text: str, path: str) -> None:
+    """`path` is from the root of the book that is being built."""
+    config.templates_path = [*config.templates_path, str(Path(__file__).parent / "templates")]
+    config.html_context = config.html_context | {"sidebar_link": {"text": text, "path": path}}
+    config.html_sidebars = config.html_sidebars or {"**": _SIDEBAR}
 
 
 def hide_fails_magic(app: Sphinx, doctree: nodes.document) -> None:
