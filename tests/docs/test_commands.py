@@ -5,6 +5,7 @@ import re
 import click
 import pytest
 
+from grader.cli.main import grader
 from tests.docs.reader import DOCS
 
 PAGES = [*sorted(DOCS.rglob("*.md")), DOCS.parent / "README.md"]
