@@ -34,7 +34,8 @@ def with_page(path: Path, page: str, part: str | None) -> str:
             return f"{text}chapters:\n  - {line}\n"
         return with_item(text, items(root, "chapters"), [line])
     nodes, parts = items(root, "parts"), contents["parts"]
-    if (index := _chosen_part(parts, page, part)) is not None:
+    index = _chosen_part(parts, page, part)
+    if index is not None:
         return with_item(text, items(nodes.value[index], "chapters"), [line])
     numbered = [index for index, each in enumerate(parts) if each.get("numbered")]
     lines = [f"caption: {scalar(part or _FIRST_PART)}", "numbered: 1", "chapters:", f"  - {line}"]
@@ -62,7 +63,8 @@ def with_exercise(lesson: str, exercise: str) -> str:
     page, block = read_page(lesson.rstrip("\n") + "\n"), f"```{{exercise}} {exercise}\n```\n"
     sections = [heading for heading in page.headings if heading.level == 2]
     starts = {heading.title: heading.lines.start for heading in reversed(sections)}
-    if shown := page.directives("exercise"):
+    shown = page.directives("exercise")
+    if shown:
         position = shown[-1].lines.stop
     elif (heading := starts.get("Exercises", starts.get("Exercise"))) is not None:
         position = heading + 1

@@ -14,7 +14,8 @@ _MARK = re.compile(r"(.*)# feedback: *([\w-]+)")
 
 def stated_feedback(source: str) -> tuple[int, str] | None:
     for number, line in enumerate(source.splitlines(), 1):
-        if found := _MARK.match(line):
+        found = _MARK.match(line)
+        if found:
             return number + (not found[1].strip()), found[2]
     return None
 

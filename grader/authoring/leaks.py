@@ -83,9 +83,11 @@ def _secrets_of(assignment: Assignment) -> Iterator[Secret]:
         yield Secret(f"the number that is the seed of {source}", lambda t: seed.search(t.plain))
     for task in (task for task in assignment.tasks if task.id in assignment.private_oracles):
         spec, name = read_text(task.folder / "spec.py"), _oracle_name(task)
-        if oracle := next((s for s in ast.parse(spec).body if getattr(s, "name", 0) == name), None):
+        oracle = next((s for s in ast.parse(spec).body if getattr(s, "name", 0) == name), None)
+        if oracle:
             yield _code(f"the oracle of {task.id}", [_piece(spec, oracle)])
-    if private := assignment.private:
+    private = assignment.private
+    if private:
         for function in ast.parse(private.source).body:
             if isinstance(function, ast.FunctionDef) and function.name in private.exercises:
                 what = f"the private cases of {function.name}, from {shown_path(private.path)}"
@@ -109,7 +111,8 @@ ANY_ASSIGNMENT = Secret("an assignment with a seed or private cases", _looks_lik
 def published_cases(assignment: Assignment) -> Iterator[str]:
     """Private cases that are among the examples, however either is spelt."""
     for task in assignment.tasks if assignment.has_secrets else ():
-        if private := assignment.private_cases(task, assignment.seed or 0):
+        private = assignment.private_cases(task, assignment.seed or 0)
+        if private:
             for number, example in enumerate(load_exercise(task).examples, 1):
                 if any(same_cases([example], [case]) for case in private):
                     yield f"exercises/{task.id}/spec.py has a private case as example {number}."

@@ -44,7 +44,8 @@ def verify_all(
 def _verify(exercise: str, assignment: Assignment, options: VerifyOptions, root: Path) -> Outcome:
     worker = current_worker()
     task = worker.course.task(exercise)
-    if reason := worker.judge.unavailable(task):
+    reason = worker.judge.unavailable(task)
+    if reason:
         return Outcome(skipped=reason)
     verifier = Verifier(worker.course, worker.judge, options.seeds, options.draws, assignment)
     found = (

@@ -106,7 +106,8 @@ def _tasks(assignments: Sequence[Assignment]) -> list[Task]:
 def _repository(course: Course, out: Path, url: str | None) -> Repository | None:
     """Where the copy will be published: as asked, else where `out` pushes, else as configured."""
     own = repository_at(git_origin(course.root)).url if (course.root / "solutions").is_dir() else ""
-    if address := url or git_origin(out):
+    address = url or git_origin(out)
+    if address:
         repository = repository_at(address.removeprefix("git+"))
         if repository.url.casefold() == own.casefold():
             raise RequestError(
@@ -189,7 +190,8 @@ def _earlier_release(course: Course, out: Path) -> dict[str, str]:
 def _replace(out: Path, files: Files, earlier: dict[str, str]) -> None:
     digests = {name: _digest(content) for name, content in sorted(files.items())}
     present = {n: _digest((out / n).read_bytes()) for n in earlier | digests if (out / n).exists()}
-    if edited := [n for n, now in present.items() if now not in (earlier.get(n), digests.get(n))]:
+    edited = [n for n, now in present.items() if now not in (earlier.get(n), digests.get(n))]
+    if edited:
         raise RequestError(
             f"A release would overwrite your changes to {listing(edited[:5])} in {out}. Make "
             "them in the course instead, and delete them there."

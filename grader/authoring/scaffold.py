@@ -77,7 +77,8 @@ def new_lesson(course: Course, name: str, title: str | None, part: str | None) -
             "you like: scans, or control/while-loops."
         )
     page, lesson_id = f"book/{name}", name.rpartition("/")[2]
-    if twin := next((x for x in course.lessons if x.id.casefold() == lesson_id.casefold()), None):
+    twin = next((x for x in course.lessons if x.id.casefold() == lesson_id.casefold()), None)
+    if twin:
         raise RequestError(
             f"There is a lesson called {lesson_id} already: {shown_path(twin.path)}."
         )
@@ -130,7 +131,8 @@ def _lesson_for(course: Course, exercise: str, name: str | None) -> Lesson:
     wanted = name.replace("\\", "/").removesuffix(".md")
     for lesson in course.lessons:
         if f"/{lesson.page}".endswith(f"/{wanted}") or wanted == str(lesson.number):
-            if panels := read_page(read_text(lesson.path)).directives("course-map", "playground"):
+            panels = read_page(read_text(lesson.path)).directives("course-map", "playground")
+            if panels:
                 raise RequestError(
                     f"{name} holds the {{{panels[0].name}}}, so it cannot show an exercise."
                 )
@@ -150,7 +152,8 @@ def _title(given: str | None, default: str) -> str:
 
 
 def _require_absent(files: Mapping[Path, object]) -> None:
-    if taken := next(filter(os.path.lexists, files), None):
+    taken = next(filter(os.path.lexists, files), None)
+    if taken:
         raise RequestError(f"{shown_path(taken)} is there already, so nothing was written.")
 
 

@@ -29,7 +29,8 @@ def used_files(root: Path, starts: Collection[Path], others: Collection[Path]) -
     """Those of `others` that `starts` name, directly or through one another."""
     waiting, unused, used = list(starts), list(others), []
     while waiting and unused:
-        if (source := waiting.pop()).suffix not in _TEXT_SUFFIXES:
+        source = waiting.pop()
+        if source.suffix not in _TEXT_SUFFIXES:
             continue
         mentions = set(_mentions(source))
         found = [path for path in unused if _is_named(path, mentions, source, root)]

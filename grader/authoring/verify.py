@@ -104,7 +104,8 @@ class Verifier:
             yield f"Add the model answer as {shown_path(model)}."
             return
         approaches(self._course, task)  # It raises if compare.yml is at fault.
-        if faults := list(self._model_faults(task, exercise, model)):
+        faults = list(self._model_faults(task, exercise, model))
+        if faults:
             yield from faults  # Every other answer would repeat it, if the oracle is to blame.
             return
         yield from self._weakness_faults(task, exercise, model)
@@ -119,11 +120,13 @@ class Verifier:
             if not faults and requirements and path.stem in requirements.samples:
                 yield from self._other_failures(task, exercise, path)
         for path in passing:
-            if faults := list(self._draw_faults(task, exercise, path)):
+            faults = list(self._draw_faults(task, exercise, path))
+            if faults:
                 yield from faults
                 break
         for path in (model, *right):
-            if faults := list(self._private_faults(task, exercise, path)):
+            faults = list(self._private_faults(task, exercise, path))
+            if faults:
                 yield from faults
                 return
 
@@ -160,7 +163,8 @@ class Verifier:
 
     def _starter_faults(self, task: Task) -> Iterator[str]:
         answer = self._answer(task, task.folder / "starter.py", starter_counts=True)
-        if found := self._surprise(task, answer, _has_failed, lambda c: c.status == "failed"):
+        found = self._surprise(task, answer, _has_failed, lambda c: c.status == "failed")
+        if found:
             seed, result, luck = found
             advice = "Leave the learner something to do." if _has_passed(result) else "Mend that."
             told = self._told(seed, result)
@@ -168,11 +172,13 @@ class Verifier:
 
     def _model_faults(self, task: Task, exercise: Exercise, model: Path) -> Iterator[str]:
         answer = self._answer(task, model)
-        if not (found := self._surprise(task, answer, _has_passed)):
+        found = self._surprise(task, answer, _has_passed)
+        if not found:
             return
         seed, result, luck = found
         cases = hidden_cases(task, exercise, seed)
-        if disagreement := _has_failed(result) and self._disagreement(task, exercise, model, cases):
+        disagreement = _has_failed(result) and self._disagreement(task, exercise, model, cases)
+        if disagreement:
             yield (
                 f"{disagreement} That was with {self._seeds[seed]}.{luck}" if luck else disagreement
             )
@@ -209,7 +215,8 @@ class Verifier:
         # An oracle needs no worker, so it can afford more seeds.
         more = {seed: f"seed {seed}" for seed in range(_CHEAP_SEEDS if exercise.oracle else 0)}
         for seed, name in (more | self._seeds).items():
-            if guess := spec_faults.passing_guess(task, exercise, seed, right_value):
+            guess = spec_faults.passing_guess(task, exercise, seed, right_value)
+            if guess:
                 yield (
                     f"With {name}, an answer that {guess} passes every hidden case. In "
                     f"{shown_path(task.folder / 'spec.py')}, have `hidden` always draw inputs "
@@ -218,7 +225,8 @@ class Verifier:
                 return
 
     def _right_faults(self, task: Task, path: Path) -> Iterator[str]:
-        if found := self._surprise(task, self._answer(task, path), _has_passed):
+        found = self._surprise(task, self._answer(task, path), _has_passed)
+        if found:
             seed, result, luck = found
             advice = luck or " Mend it, or, if the statement allows this answer, mend the spec."
             yield f"{shown_path(path)} should pass, but {self._told(seed, result)}{advice}"
@@ -240,7 +248,8 @@ class Verifier:
             return check.name == named
 
         answer = self._answer(task, path, starter_counts=True)
-        if not (found := self._surprise(task, answer, fails_it, is_named)):
+        found = self._surprise(task, answer, fails_it, is_named)
+        if not found:
             yield from feedback_faults(path, named, problems)
             if problems[0].fault in (WRONG_VALUE, "") and (
                 found := self._surprise(task, answer, fails_it, is_named, ACCELERATOR_SLACK)
@@ -283,7 +292,8 @@ class Verifier:
         while len(cases) < self._draws:
             cases += hidden_cases(task, exercise, next(iter(self._seeds)), f"draw {len(cases)}")
         cases += _shortest_cases(exercise, hidden_cases(task, exercise, 0))
-        if disagreement := self._disagreement(task, exercise, path, cases):
+        disagreement = self._disagreement(task, exercise, path, cases)
+        if disagreement:
             yield f"Over {self._draws} drawn cases: {disagreement}"
 
     def _private_faults(self, task: Task, exercise: Exercise, path: Path) -> Iterator[str]:

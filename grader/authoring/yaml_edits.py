@@ -28,7 +28,8 @@ def with_key(text: str, key: str, value: str | None) -> str:
     """Set a top-level key to `value`, which is YAML on one line, or remove it."""
     text = text.rstrip("\n") + "\n"
     line = "" if value is None else f"{key}: {value}\n"
-    if found := entry(yaml.compose(text, yaml.SafeLoader), key):
+    found = entry(yaml.compose(text, yaml.SafeLoader), key)
+    if found:
         return text[: found[0].start_mark.index] + line + text[end_of(text, found[1]) :]
     return text + line
 

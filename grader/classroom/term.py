@@ -53,7 +53,8 @@ class Term:
         return {index: 100 * score / self.columns[index].points for index, score in scored}
 
     def trend(self, line: TermLine) -> str:
-        if len(points := self.percentages(line)) < 2:
+        points = self.percentages(line)
+        if len(points) < 2:
             return ""
         slope = statistics.linear_regression(list(points), list(points.values())).slope
         change = slope * (max(points) - min(points))

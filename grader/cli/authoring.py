@@ -82,7 +82,8 @@ def verify(
         )
     chosen = choose_assignment(course, assignment, exercises)
     terminal, faulty, trusted, skipped = Terminal(), 0, 0, 0
-    if loose := [] if exercises or assignment else list(course_faults(course)):
+    loose = [] if exercises or assignment else list(course_faults(course))
+    if loose:
         _show_faults(terminal, "the course", loose)
     setup, counts = Setup(course, timeout, backend, runs_samples=True), Counter[str]()
     how = VerifyOptions(range(seed, seed + (1 if mutants else seeds)), draws, mutants, sample)

@@ -42,5 +42,6 @@ def gradescope(
     terminal.line(f"Upload it to a programming assignment with {points:g} autograder points.")
     if chosen.private or chosen.seed is not None:
         terminal.line("It holds the assignment's secrets, so keep it from students.")
-    if warning := jax_warning():
+    warning = jax_warning()
+    if warning:
         terminal.line(warning)

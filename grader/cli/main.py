@@ -49,7 +49,8 @@ for command in (
 def main() -> NoReturn:
     # Unwind on `kill` as on Ctrl-C, so that workers and their folders are cleared away.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if (reason := why_unsupported()) and not importlib.util.find_spec("jax"):
+    reason = why_unsupported()
+    if reason and not importlib.util.find_spec("jax"):
         _stop(reason)
     try:
         sys.exit(grader.main(prog_name="grader", standalone_mode=False) or 0)

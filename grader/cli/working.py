@@ -44,7 +44,8 @@ def watch(course: "Course", folder: Path | None, backend: str, timeout: float) -
         runner.describe()
         while True:
             time.sleep(_POLL_SECONDS)
-            if answers := changed.poll():
+            answers = changed.poll()
+            if answers:
                 terminal.line()
                 grade_and_print(judge, course, workspace, answers, seed=None)
 
@@ -64,7 +65,8 @@ def submit(course: "Course", path: Path | None, out: Path | None) -> None:
 
     source, terminal = path or require_workspace(course).root, Terminal()
     target = out or (source if source.is_dir() else source.parent) / DEFAULT_NAME
-    if workspace := workspace_at(source):
+    workspace = workspace_at(source)
+    if workspace:
         report = submit_workspace(course, workspace, target)
     else:
         answers, notes = find_answers(source, course)

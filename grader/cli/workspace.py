@@ -39,7 +39,8 @@ def init(course: "Course", folder: Path | None) -> None:
     written, kept = lay_out_course(course, workspace)
     left = f", and left {count(len(kept), 'existing file')} alone" if kept else ""
     click.echo(f"Wrote {count(len(written), 'file')} to {shown_path(workspace.root)}{left}.")
-    if task := next_task(workspace, course):
+    task = next_task(workspace, course)
+    if task:
         path = shown_path(workspace.answer_path(task))
         where = f"read {task.lesson.citation}, " if task.lesson else ""
         argument = f' "{folder}"' if folder else ""
@@ -153,6 +154,7 @@ def restore(course: "Course", exercise: str, number: int) -> None:
     if old and old.number != number:
         click.echo(f"What it replaced is version {old.number}.")
     version = next(each for each in file.history.versions() if each.number == number)
-    if changed := file.changed_helpers(version):
+    changed = file.changed_helpers(version)
+    if changed:
         record = shown_path(file.history.path(number).with_suffix(".json"))
         click.echo(f"It was graded with an earlier {listing(changed)}, whose text is in {record}.")

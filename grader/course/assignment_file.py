@@ -148,7 +148,8 @@ class _Reader:
     def _oracles(self, node: yaml.Node | None, assigned: Collection[str]) -> frozenset[str]:
         items = node.value if isinstance(node, yaml.SequenceNode) else filter(None, [node])
         names = frozenset(self._text(item, "private_oracles") for item in items)
-        if others := sorted(names.difference(assigned)):
+        others = sorted(names.difference(assigned))
+        if others:
             self._fail(node, f"`private_oracles` names {others[0]}, which is not in `exercises`")
         return names
 

@@ -44,7 +44,8 @@ def parse_zone(text: str) -> tzinfo:
         return timezone(size if offset[1] == "+" else -size)
     # A name with no slash, such as EST or CET, does not say whether summer time applies.
     places = {name.casefold(): name for name in zoneinfo.available_timezones() if "/" in name}
-    if place := places.get(text.casefold().replace(" ", "_")):
+    place = places.get(text.casefold().replace(" ", "_"))
+    if place:
         return zoneinfo.ZoneInfo(place)
     raise ValueError(
         f"{shorten(text)!r} does not name one time zone. Write it as in America/New_York or UTC-5"

@@ -90,9 +90,11 @@ def read_page(text: str) -> Page:
 
 def _fence(token: "Token", lines: range) -> Fence:
     name, argument, options, body = "", token.info, "", token.content
-    if directive := _DIRECTIVE.match(token.info):
+    directive = _DIRECTIVE.match(token.info)
+    if directive:
         name, argument = directive.groups()
-        if header := _YAML_OPTIONS.match(body):
+        header = _YAML_OPTIONS.match(body)
+        if header:
             options, body = header[1], body[header.end() :]
         elif header := _SHORT_OPTIONS.match(body):
             options, body = re.sub(r"(?m)^[ \t]*:", "", header[0]), body[header.end() :]

@@ -101,7 +101,8 @@ def _setting(root: Path, key: str, section: str = "repository") -> str:
 
 
 def repository_at(address: str, branch: str = "") -> Repository:
-    if github := _GITHUB.search(address):
+    github = _GITHUB.search(address)
+    if github:
         # Rebuilt from its parts, so that a token in a remote's address is never published.
         return Repository(
             f"https://github.com/{github[1]}/{github[2]}", branch, (github[1], github[2])

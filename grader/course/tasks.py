@@ -71,7 +71,8 @@ def read_task(folder: Path, lesson: Lesson | None) -> Task:
     metadata: dict[str, Any] = {"difficulty": "medium", "points": 10, "devices": 1}
     metadata |= {"requires": [], "libraries": []}
     metadata |= parse_mapping(page.front_matter, path)
-    if fault := _fault(folder.name, metadata):
+    fault = _fault(folder.name, metadata)
+    if fault:
         raise CourseError(f"{path}: {fault}.")
     breaks = [h.lines for h in page.headings if h.level == 2 and _HINT.fullmatch(h.title)]
     starts, stops = [page.start, *(b.stop for b in breaks)], [*(b.start for b in breaks), None]
@@ -106,7 +107,8 @@ def _fault(name: str, metadata: dict[str, Any]) -> str | None:
         return "the folder's name is the function to write, so it must be a Python name"
     if metadata.get("format") != FORMAT:
         return f"this grader reads `format: {FORMAT}`; set that, or upgrade the grader"
-    if unknown := [str(key) for key in metadata if key not in _KEYS]:
+    unknown = [str(key) for key in metadata if key not in _KEYS]
+    if unknown:
         return f"unknown key {listing(unknown)}; the keys are {listing(_KEYS)}"
     if not metadata.get("title"):
         return "it needs a `title`"

@@ -79,7 +79,8 @@ class Floats:
         if low:
             above = low + min(reach, abs(low))
             yield "bottom", f"{name} close to {written(low)}", between(low, above)
-        if (size := min(-low, high) if low < 0 else high) >= _OFFSET:
+        size = min(-low, high) if low < 0 else high
+        if size >= _OFFSET:
             yield "huge", f"{name} as large as {written(size)}", up_to(size)
             yield "outlier", f"{name} with one of {written(size)} among them", with_one_of(size)
         if low < tiny < high / 10:

@@ -121,7 +121,8 @@ class Exercise:
         if not all(isinstance(rule, Rule) for rule in self.rules):
             raise ValueError("call each rule, as in `rules=[runs_under_jit()]`")
         names = ["loads", "examples", "hidden_cases", *(rule.name for rule in self.rules)]
-        if repeated := [name for name in names if names.count(name) > 1]:
+        repeated = [name for name in names if names.count(name) > 1]
+        if repeated:
             raise ValueError(f"two checks are called {repeated[0]}")
         if isinstance(self.static, (int, str)) or isinstance(self.host, (int, str)):
             raise ValueError("`static` and `host` are lists of positions and keywords")

@@ -42,7 +42,8 @@ def raised_problem(
     location = answer.locate(raised.place) or answer.locate(answer.definition)
     if raised.type_name == "MemoryError" or "RESOURCE_EXHAUSTED" in raised.message:
         return Problem(f"{context}, your code ran out of memory.", _MEMORY_ADVICE, location)
-    if found := raised.finding:
+    found = raised.finding
+    if found:
         message = f"{context}, your code raised {raised.type_name}. {found.why}"
         cause = answer.locate(Place(found.file, found.line)) or location
         if stays_traced and found.remedies[0].action == "make-static" and found.remedies[1:]:

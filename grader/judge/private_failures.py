@@ -25,7 +25,8 @@ def failed_private_case(
     """None if a second run fails none of them."""
     exercise = load_exercise(task)
     with closing(judge.misses(answer, task, exercise, cases)) as misses:
-        if not (missed := next(misses, None)):
+        missed = next(misses, None)
+        if not missed:
             return None
     case, problem = missed
     try:

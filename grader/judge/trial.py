@@ -188,7 +188,8 @@ class Trial(ValueChecker):
             # Only a caller can make what it traces static, and only a spec's static values repeat.
             stays_traced = not self.exercise.static or called.transformed
             return raised_problem(called.raised, context, self.answer, stays_traced=stays_traced)
-        if difference := self.difference(called.value, case):
+        difference = self.difference(called.value, case)
+        if difference:
             told = difference.told if public else difference.withheld
             advice = (
                 _AT_AN_EDGE if case._is_edge and not (public or self.exercise.symptoms_only) else ""

@@ -31,7 +31,8 @@ def register_magics(shell: Any) -> None:
 
 
 def _diagnose_cell(result: Any) -> None:
-    if error := getattr(result, "error_in_exec", None):
+    error = getattr(result, "error_in_exec", None)
+    if error:
         from grader.debugger.errors.diagnose import diagnose
         from grader.tracing import jax_settings
 
@@ -92,5 +93,6 @@ def needs(line: str) -> None:
     modules, may_install = [word for word in words if word != "--install"], "--install" in words
     if may_install:
         install_libraries(modules)
-    if advice := import_libraries(modules, were_upgraded=may_install):
+    advice = import_libraries(modules, were_upgraded=may_install)
+    if advice:
         raise LibraryError(f"This lesson's code cannot run here. {advice}")

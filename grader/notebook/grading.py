@@ -82,7 +82,8 @@ def hint(exercise: str) -> None:
     task = session.course.task(_id_of(exercise))
     shown = ((number, task.hints[number - 1]) for number in session.reveal_hint(task).shown)
     text = "\n\n".join(f"**Hint {n} of {len(task.hints)}.** {words}" for n, words in shown)
-    if shell := kernel_shell():
+    shell = kernel_shell()
+    if shell:
         shell.display_pub.publish({"text/plain": text, "text/markdown": text})
     else:
         print(text)

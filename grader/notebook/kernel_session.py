@@ -45,7 +45,8 @@ class KernelSession:
 
     def grade(self, judge: Judge, tasks: list[Task], seed: int) -> Iterator[Result]:
         """What the kernel would run now. Outside a kernel, what is in the workspace."""
-        if cells := _cells():
+        cells = _cells()
+        if cells:
             answers = AnswerFinder(history_bundle(cells, Path.cwd()), self.course).answers(tasks)
             self._checked |= {task.id: (answer, len(cells)) for task, answer in answers}
         else:
@@ -83,7 +84,8 @@ class KernelSession:
         return submit_workspace(self.course, workspace, target, self._answers_to_submit())
 
     def _required_workspace(self) -> Workspace:
-        if not (workspace := self.workspace):
+        workspace = self.workspace
+        if not workspace:
             raise RequestError("Outside a notebook this needs a workspace: run `grader init`.")
         return workspace
 
@@ -103,7 +105,8 @@ class KernelSession:
         return AnswerFinder(history_bundle(cells, Path.cwd(), as_kernel=False), self.course)
 
     def reveal_hint(self, task: Task) -> Hints:
-        if workspace := self.workspace:
+        workspace = self.workspace
+        if workspace:
             return reveal_hint(AnswerFile(workspace, task))
         hints = hints_for(task, self._hints[task.id], self._verdicts.get(task.id)).one_more()
         self._hints[task.id] = hints.reached

@@ -64,7 +64,8 @@ def play(code: str, calls: str) -> None:
     """`show` the first call of the user's own function, and explain the whole run."""
     analysis = _analyse(code, calls, draws=True)
     shown = {each.kind for each in analysis.in_the_picture}
-    if news := [each for each in analysis.in_the_run if each.kind not in shown]:
+    news = [each for each in analysis.in_the_run if each.kind not in shown]
+    if news:
         display(findings_text(news), findings_html(news))
     elif not shown and analysis.has_repeated_calls:
         display(findings_text([]), findings_html([]))
@@ -81,7 +82,8 @@ def try_a_fix(code: str, calls: str) -> None:
     display(findings_text(analysis.findings), findings_html(analysis.findings))
     if analysis.first_call and analysis.findings != analysis.in_the_run:
         code = _with_jit(code, analysis.first_call.function)
-    if patched := _patched(code, calls):
+    patched = _patched(code, calls)
+    if patched:
         publish({PATCH_TYPE: patched, "text/plain": "\n\n".join(patched)})
 
 
@@ -107,7 +109,8 @@ def _analyse(code: str, calls: str, *, draws: bool) -> _Analysis:
 def _picture_of_first_call(code: str, calls: str) -> tuple[_Call | None, Explanation | None]:
     # The watched run prints the same things and raises the same errors, so here they are dropped.
     with contextlib.suppress(Exception), contextlib.redirect_stdout(io.StringIO()):
-        if call := _first_call(code, calls):
+        call = _first_call(code, calls)
+        if call:
             return call, show(call.function, *call.args, **call.kwargs)
     return None, None
 

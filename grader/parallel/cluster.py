@@ -127,7 +127,8 @@ class ClusterExecutor(GradingExecutor):
 
     def _prepare(self, setup: Setup) -> Platform:
         client = self._client
-        if not (threads := client.nthreads()):
+        threads = client.nthreads()
+        if not threads:
             raise RequestError(f"The cluster at {self._address} has no workers yet.")
         self.size = sum(threads.values())
         try:

@@ -17,7 +17,8 @@ def display(text: str, html: str) -> None:
 
 def publish(views: dict[str, Any]) -> None:
     """`views` has one thing under several media types. Outside a notebook, its text is printed."""
-    if shell := kernel_shell():
+    shell = kernel_shell()
+    if shell:
         sys.stdout.flush()
         shell.display_pub.publish(views)
     else:

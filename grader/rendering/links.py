@@ -38,7 +38,8 @@ def atlas_link(kind: str) -> str:
     root = find_course().root if os.environ.get(SITE_VARIABLE) else shipped_root()
     if not (root / f"{page}.md").exists():
         return ""
-    if site := os.environ.get(SITE_VARIABLE) or _published_site():
+    site = os.environ.get(SITE_VARIABLE) or _published_site()
+    if site:
         return f"{site.rstrip('/')}/{page}.html"
     built = root / "_build" / "html" / f"{page}.html"
     return (built if built.exists() else root / f"{page}.md").as_uri()

@@ -17,7 +17,8 @@ def is_cell(file: str) -> bool:
 
 
 def shown_file(file: str) -> str:
-    if in_playground := _PLAYGROUND.fullmatch(file):
+    in_playground = _PLAYGROUND.fullmatch(file)
+    if in_playground:
         return in_playground[1]
     if is_cell(file):
         return "notebook cell"

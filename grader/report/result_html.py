@@ -33,7 +33,8 @@ def _html(results: Sequence[Result], notes: Sequence[str], footer: str, *, in_pa
 
 
 def _first_problem(result: Result, in_page: bool) -> ProblemView | None:
-    if not (problem := result.first_failure and result.first_failure.problem):
+    problem = result.first_failure and result.first_failure.problem
+    if not problem:
         return None
     if in_page:
         return view_of_problem(problem, [atlas(problem.kind)])

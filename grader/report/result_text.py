@@ -71,22 +71,26 @@ def print_result(terminal: Terminal, result: Result) -> None:
     for check in result.listed_checks:
         skipped = (" (not checked)", "dim") if check.status == "skipped" else ""
         terminal.line(MARKS[check.status], " ", check.label, skipped)
-    if (failure := result.first_failure) and (problem := failure.problem):
+    failure = result.first_failure
+    if failure and (problem := failure.problem):
         terminal.line()
-        if where := problem.location:
+        where = problem.location
+        if where:
             terminal.line(
                 (f"{where.file}:{where.line}", "cyan"), "   ", shorten(where.text, 200), indent=2
             )
         terminal.paragraph(problem.message, indent=2)
         if problem.advice:
             terminal.paragraph(f"Try: {problem.advice}", indent=2)
-        if pages := reading(result):
+        pages = reading(result)
+        if pages:
             terminal.paragraph(f"Read: {pages}", indent=2)
         if result.task.hints:
             terminal.line(f"Stuck? grader hint {result.task.id}", indent=2)
     for note in result.notes:
         terminal.paragraph(note, indent=2, style="yellow")
-    if lines := printed_lines(result):
+    lines = printed_lines(result)
+    if lines:
         terminal.line(("Your code printed:", "dim"), indent=2)
         for line in lines:
             terminal.line((line, "dim"), indent=4)

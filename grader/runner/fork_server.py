@@ -36,7 +36,8 @@ def serve(control: socket.socket, confinement: Confinement | None) -> None:
             data, descriptors, _, _ = socket.recv_fds(control, 65536, 2)
             if not data:
                 return
-            if request := json.loads(data):
+            request = json.loads(data)
+            if request:
                 scratch = request["scratch"]
                 reply = pid = _fork(control, descriptors, request, confinement)
             else:
@@ -58,9 +59,11 @@ def _fork(
     request: dict[str, str],
     confinement: Confinement | None,
 ) -> int:
-    if (threads := len(os.listdir("/proc/self/task"))) != 1:
+    threads = len(os.listdir("/proc/self/task"))
+    if threads != 1:
         sys.exit(f"cannot fork safely with {threads} threads")
-    if pid := os.fork():
+    pid = os.fork()
+    if pid:
         for descriptor in descriptors:
             os.close(descriptor)
         return pid

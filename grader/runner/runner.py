@@ -106,7 +106,8 @@ class Runner:
 
     def cancel(self) -> None:
         """From another thread: whoever is waiting on a worker gets `Cancelled`."""
-        if session := self._busy:
+        session = self._busy
+        if session:
             session.is_cancelled = True
 
     def _launch(self, backend: str | None = None) -> "Session":
@@ -137,7 +138,8 @@ class Runner:
         if self._backend == "auto":
             self.backend_note = self.fall_back_reason = ""
         if self._backend == "auto" and self._ready.backend == "cpu":
-            if why := self._ready.why_no_accelerator:
+            why = self._ready.why_no_accelerator
+            if why:
                 self.fall_back_reason = f"the accelerator is busy or missing: {why}"
             self.backend_note = self.fall_back_reason or "JAX found no accelerator"
         return session

@@ -61,7 +61,8 @@ def own_copy(tree: Any) -> Any:
 def encode(value: Any) -> Any:
     if type(value) in _JSON_LEAVES:
         return value
-    if fields := _FIELDS.get(type(value)):
+    fields = _FIELDS.get(type(value))
+    if fields:
         return ["record", type(value).__name__, *[encode(getattr(value, name)) for name in fields]]
     if isinstance(value, (np.ndarray, np.generic)):
         return _encode_array(value)

@@ -58,7 +58,8 @@ def build_site(
         run_sphinx(course, site)
         build_manual(course, site)
         _require_no_secret(site, secrets)
-        if is_copied := bool(out and out.resolve() != site):
+        is_copied = bool(out and out.resolve() != site)
+        if is_copied:
             site = Path(shutil.copytree(site, str(out), dirs_exist_ok=True))
         wheel = publishing.write_wheel(packaged, site) if packaged else None
         if is_for_publishing:

@@ -108,7 +108,8 @@ class _Writer:
         cells = [_code(set_up_cell(self._repository, libraries))]
         cells += [cell for block in blocks for cell in self._cells(block)]
         failing = (n for n, cell in enumerate(cells) if cell["source"].startswith("%%fails"))
-        if first := next(failing, None):
+        first = next(failing, None)
+        if first:
             cells.insert(first, self._markdown(_ABOUT_FAILS))
         if self._lesson.exercises:
             cells.append(self._markdown(_ABOUT_HANDING_IN))

@@ -34,5 +34,6 @@ class Allowance:
 
 
 def check_the_time() -> None:
-    if (deadline := _deadline.get()) is not None and time.thread_time() > deadline:
+    deadline = _deadline.get()
+    if deadline is not None and time.thread_time() > deadline:
         raise TooSlow(f"This submission cannot be graded. {TOO_LARGE}")

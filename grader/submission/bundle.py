@@ -111,7 +111,8 @@ class _Unpacker:
         if zips.count_entries(data) > _MAX_ENTRIES:
             raise too_big
         files = zip_members(zips.open_zip(data, packed.name))
-        if outside := next((file for file in files if zips.escapes(file.path)), None):
+        outside = next((file for file in files if zips.escapes(file.path)), None)
+        if outside:
             raise RequestError(
                 f"{packed.name} is refused: its entry {shorten(outside.name)} escapes its folder."
             )

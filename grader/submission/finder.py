@@ -124,7 +124,8 @@ class AnswerFinder:
     def _completed(self, chosen: _Candidate, candidates: list[_Candidate]) -> Answer:
         answer = chosen.answer
         different = (c for c in candidates if c.answer.code[0] != answer.code[0])
-        if others := [c.file.name for c in different if c.is_attempt and c.file is not chosen.file]:
+        others = [c.file.name for c in different if c.is_attempt and c.file is not chosen.file]
+        if others:
             answer.notes.append(
                 f"Graded {chosen.file.name}. There is also an answer in {listing(others[:3])}."
             )
@@ -154,7 +155,8 @@ class AnswerFinder:
         return _Candidate(file, answer, all(rank) and bool(definitions), (*rank, *ties))
 
     def _helper(self, beside: SourceFile, path: PurePosixPath) -> SourceFile | None:
-        if (text := beside.document.written_files.get(str(path))) is not None:
+        text = beside.document.written_files.get(str(path))
+        if text is not None:
             return text_file(str(path), text)
         return self._bundle.sibling(beside.path.parent / path)
 

@@ -53,7 +53,8 @@ def locate(file: str, text: str, line: int) -> Location:
 
 def syntax_problem(error: SyntaxError, file: str, text: str) -> Problem:
     location = locate(file, text, error.lineno or 1)
-    if code := re.search(r"U\+([0-9A-F]{4,6})", error.msg):
+    code = re.search(r"U\+([0-9A-F]{4,6})", error.msg)
+    if code:
         character = chr(int(code[1], 16))
         name = unicodedata.name(character, "control character").lower()
         return Problem(

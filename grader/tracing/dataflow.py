@@ -78,7 +78,8 @@ def _follow(jaxpr: Any, inputs: Sequence[Origin], inside: bool, caller: Any) -> 
         own = inside or OWN_JIT_SCOPE in _scopes(equation)
         # JAX caches the bodies of its own functions, so only the outermost stack is this call's.
         site = equation if caller is None else caller
-        if (body := _called_body(equation)) is not None:
+        body = _called_body(equation)
+        if body is not None:
             results = _follow(body, operands, own, site)
         elif own:
             merged = _join(operands)

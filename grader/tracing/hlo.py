@@ -18,13 +18,15 @@ def collectives(text: str) -> Iterator[tuple[str, Place | None]]:
 
 def _places(instruction: str, text: str) -> Iterator[Place]:
     """Innermost first. Older versions of XLA write the line, and newer ones refer to a table."""
-    if written := re.search(r'source_file="([^"]*)" source_line=(\d+)', instruction):
+    written = re.search(r'source_file="([^"]*)" source_line=(\d+)', instruction)
+    if written:
         yield Place(written[1], int(written[2]))
     elif frame := re.search(r"stack_frame_id=(\d+)", instruction):
         files = dict(re.findall(r'^(\d+) "(.*)"$', _table(text, "FileNames"), re.MULTILINE))
         lines = _rows(text, "FileLocations")
         row = _rows(text, "StackFrames").get(frame[1], {})
-        if line := lines.get(row.get("file_location_id", "")):
+        line = lines.get(row.get("file_location_id", ""))
+        if line:
             yield Place(files.get(line["file_name_id"], ""), int(line["line"]))
 
 

@@ -124,7 +124,8 @@ def hook_key_uses(hook: Callable[[str, Any, FrameType], None]) -> Callable[[], N
     def wrapper(original: Any) -> Any:
         def _check_prng_key(name: str, key: Any, *args: Any, **kwargs: Any) -> Any:
             __tracebackhide__ = True
-            if caller := sys._getframe(1).f_back:
+            caller = sys._getframe(1).f_back
+            if caller:
                 hook(name, key, caller)
             return original(name, key, *args, **kwargs)
 

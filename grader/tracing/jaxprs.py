@@ -43,7 +43,8 @@ def busiest_place(jaxpr: Any, sample: int = 200) -> Place | None:
     equations = list(all_equations(jaxpr))
     weights: Counter[Place] = Counter()
     for equation in equations[:: max(1, len(equations) // sample)]:
-        if place := _loop_around(equation) or equation_place(equation):
+        place = _loop_around(equation) or equation_place(equation)
+        if place:
             weights[place] += jax_equations.body_copies(equation)
     return weights.most_common(1)[0][0] if weights else None
 

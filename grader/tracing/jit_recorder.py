@@ -110,7 +110,8 @@ class JitRecorder:
             self._running = outer
 
     def _on_compile(self, seconds: float, function_name: str) -> None:
-        if call := self._running:
+        call = self._running
+        if call:
             self.recording.compilations.append(_compilation(call))
         elif place := current_place():
             self.recording.compilations.append(Compilation(place, None, None))

@@ -26,7 +26,8 @@ _watched: dict[int, CodeType] = {}  # By id, since code from two files may compa
 @functools.cache
 def _tool() -> int | None:
     tools = _UNRESERVED_TOOLS if _monitoring else ()
-    if (tool := next((each for each in tools if not _monitoring.get_tool(each)), None)) is None:
+    tool = next((each for each in tools if not _monitoring.get_tool(each)), None)
+    if tool is None:
         return None
     _monitoring.use_tool_id(tool, "grader")
     callbacks = {"PY_START": _started, "PY_RESUME": _started, "LINE": _line, "JUMP": _jumped}

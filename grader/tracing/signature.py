@@ -259,7 +259,8 @@ def _static_changes(path: str, old: Any, new: Any) -> Iterator[Change]:
             return
     except Exception:
         pass  # An __eq__ that raises is as good as unequal.
-    if attributes := list(_attribute_changes(path, old, new)):
+    attributes = list(_attribute_changes(path, old, new))
+    if attributes:
         yield from attributes
         return
     before, after = _contents(old), _contents(new)

@@ -65,7 +65,8 @@ def key_programs_without_names() -> Callable[[], None]:
             copy.attributes["sym_name"] = ir.StringAttr.get("program")
             inside = [each.operation for each in copy.regions[0].blocks[0].operations]
             for number, function in enumerate(op for op in inside if op.name == "func.func"):
-                if (name := ir.StringAttr(function.attributes["sym_name"]).value) != "main":
+                name = ir.StringAttr(function.attributes["sym_name"]).value
+                if name != "main":
                     ir.SymbolTable.replace_all_symbol_uses(name, f"#{number}", copy)
                     ir.SymbolTable.set_symbol_name(function, f"#{number}")
             return copy

@@ -125,7 +125,8 @@ class AnswerFile:
     def restore(self, number: int) -> Version | None:
         """With the progress that went with it. Returns the version that holds the old text."""
         with self.workspace.lock:
-            if not (version := next((v for v in self.versions() if v.number == number), None)):
+            version = next((v for v in self.versions() if v.number == number), None)
+            if not version:
                 raise RequestError(
                     f"{self.task.id} has no version {number}. "
                     f"`grader history {self.task.id}` lists those that it has."

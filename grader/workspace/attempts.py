@@ -100,7 +100,8 @@ def find_answers(
         wanted = [(task, answer) for task, answer in found if tasks or answer.attempted]
         return wanted, finder.notes()
     answers = finder.answers(tasks)
-    if workspace := enclosing_workspace(path):
+    workspace = enclosing_workspace(path)
+    if workspace:
         files = (AnswerFile(workspace, task) for task, _ in answers)
         answers = [
             (task, file.answer(course) if is_own(file, answer) and file.read().folder else answer)
@@ -124,4 +125,5 @@ def _the_answer(file: AnswerFile, course: Course, finder: AnswerFinder) -> Answe
             if is_new and own.attempted:
                 own.notes.append(f"Graded {own.origin}. There is also an answer in {other.origin}.")
             return own
-    return own if (own := file.answer(course)).attempted else other
+    own = file.answer(course)
+    return own if own.attempted else other

@@ -72,7 +72,8 @@ class History:
 
     def keep(self, draft: Draft, saved_at: str | None = None) -> Version:
         """For good: no later autosave changes it. A text that is here already is not added."""
-        if not (same := self.with_text(draft.text)):
+        same = self.with_text(draft.text)
+        if not same:
             return self._add(draft, saved_at=saved_at or timestamp())
         is_open = same[-1].deleted is not None
         return self._write(replace(same[-1], deleted=None)) if is_open else same[-1]

@@ -62,7 +62,8 @@ def submit_workspace(
         current = {task.id: answer for task, answer in answers}
         for task in course.tasks.values() if only is None else only:
             file, answer = AnswerFile(workspace, task), current.get(task.id)
-            if archived := packer.archived(task):
+            archived = packer.archived(task)
+            if archived:
                 file.keep(archived)
             is_usable = answer and (answer.definition or is_own(file, answer))
             _pack_the_best(packer, file, draft_of(file, answer) if answer and is_usable else None)

@@ -86,7 +86,8 @@ class Hunt:
 
     def _rewrite(self, path: Path, variant: Variant) -> tuple[str, str]:
         result = self._grade(self._judge, self._answer(path, variant), self._seed)
-        if not (failure := result.first_failure):
+        failure = result.first_failure
+        if not failure:
             return "accepted", ""
         on_a_plain_call = failure.name in ("examples", "hidden_cases")
         if variant.kind == HELPER_DONATION and on_a_plain_call and "deleted" in _told(result):

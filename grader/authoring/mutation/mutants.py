@@ -98,7 +98,8 @@ def _mistaken_calls(call: ast.Call) -> Iterator[tuple[str, ast.expr]]:
         yield "operator", call.args[0]
     elif name == "len":
         yield "off by one", ast.BinOp(call, ast.Sub(), ast.Constant(1))
-    if kept := [each for each in call.keywords if each.arg == "where"]:
+    kept = [each for each in call.keywords if each.arg == "where"]
+    if kept:
         others = [each for each in call.keywords if each not in kept]
         yield "dropped mask", ast.Call(call.func, call.args, others)
 
@@ -119,7 +120,8 @@ def _last_step_outside(module: ast.Module, function: ast.FunctionDef) -> Iterato
     last = function.body[-1]
     if not isinstance(last, ast.Return) or not last.value or _returns(function) > 1:
         return
-    if not (split := _split(last.value)):
+    split = _split(last.value)
+    if not split:
         return
     kind, operands, step = split
     body = [*function.body[:-1], ast.Return(ast.Tuple(operands, ast.Load()))]

@@ -40,7 +40,8 @@ def rewrites_of(source: str, task: Task) -> Iterator[Variant]:
     module = ast.parse(source)
     may_donate = "donat" not in (task.statement + source).lower()
     for function in editing.functions(module):
-        if decorator := editing.jit_decorator(function):
+        decorator = editing.jit_decorator(function)
+        if decorator:
             for kind, new in _rewritten(function, decorator, task, may_donate=may_donate):
                 if kind in _BEHIND_A_WRAPPER and not _is_only_called(function.name, module):
                     continue  # `f.lower` and `export(f)` need the jitted function itself.

@@ -117,7 +117,8 @@ def _why_nothing(files: list[SourceFile], bundle: Bundle, answers: dict[str, Ans
         return "The submission is empty."
     if not bundle.files:
         return f"There is no .py file or notebook in {_some([file.name for file in files])}."
-    if starters := [answer.origin for answer in answers.values() if answer.origin]:
+    starters = [answer.origin for answer in answers.values() if answer.origin]
+    if starters:
         return f"Nothing is attempted: the starter is unchanged in {_some(starters)}."
     looked_in = _some([file.name for file in bundle.files])
     for statement in (s for file in bundle.files for s in file.document.statements):

@@ -138,7 +138,8 @@ class _Working:
 
     def _raw_score(self, task: Task, candidates: list[Candidate]) -> float | None:
         grade, student = self._grade, self._student
-        if obstacle := self._obstacle(task, candidates):
+        obstacle = self._obstacle(task, candidates)
+        if obstacle:
             grade.obstacles[task.id] = obstacle
             self._say(task.id, "Not graded yet.")
             return None
@@ -243,7 +244,8 @@ class _Working:
     def _check_extensions(self) -> None:
         for task in self._grade.tasks:
             deadline = deadline_of(self._student, task.id, self._assignment)
-            if warning := wording.early_extension(deadline, self._assignment.due):
+            warning = wording.early_extension(deadline, self._assignment.due)
+            if warning:
                 self._grade.warnings.append(warning)
 
     def _is_late(self) -> bool:

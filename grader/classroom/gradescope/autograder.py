@@ -111,7 +111,8 @@ def try_out(root: Path) -> None:
         judge = Judge(settings.course, runner, limits.TIMEOUT_SECONDS)
         for task in settings.tasks:
             load_exercise(task)
-            if reason := judge.unavailable(task):
+            reason = judge.unavailable(task)
+            if reason:
                 print(reason)
         print(f"Ready, with JAX {runner.describe().jax}.")
 

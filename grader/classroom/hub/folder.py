@@ -94,7 +94,8 @@ class HubFolder:
         return _receipt(path, self._about(name, is_open[name])[1])
 
     def feedback(self, user: str, name: str) -> str:
-        if (page := self._returned(name, hub_feedback_name(user))) is None:
+        page = self._returned(name, hub_feedback_name(user))
+        if page is None:
             raise RequestError(f"You have no feedback on {name!r} yet.")
         return page
 
@@ -144,7 +145,8 @@ class HubFolder:
         if not assignment:
             return facts, None
         facts |= {"title": assignment.title, "exercises": list(assignment.points)}
-        if due := assignment.due:
+        due = assignment.due
+        if due:
             if not due.tzinfo:
                 _log.warning("%s needs a `timezone`, to tell which hand-ins are late.", path)
             facts |= {"due": due.isoformat(), "is_past_due": _is_late(datetime.now(UTC), due)}

@@ -30,7 +30,8 @@ BLACKBOARD_RECEIPT = "receipt.txt"
 
 
 def canvas_label(name: str) -> Label | None:
-    if not (found := _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)):
+    found = _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)
+    if not found:
         return None
     file, revision = found["file"] or found["typed"], int(found["attachment"] or 0)
     source: Source = "anonymous Canvas" if found.re is _CANVAS_ANONYMOUS else "Canvas"
@@ -38,14 +39,16 @@ def canvas_label(name: str) -> Label | None:
 
 
 def moodle_label(name: str) -> Label | None:
-    if not (found := _MOODLE.fullmatch(name)):
+    found = _MOODLE.fullmatch(name)
+    if not found:
         return None
     return Label("Moodle", found["id"] or found["name"], found["name"], found["file"] or "")
 
 
 def blackboard_label(name: str) -> Label | None:
     """Its id still begins with the assignment's title, which only the whole class can show."""
-    if not (found := _BLACKBOARD.fullmatch(name)):
+    found = _BLACKBOARD.fullmatch(name)
+    if not found:
         return None
     try:
         time = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
@@ -66,7 +69,8 @@ def hub_name(user: str, time: datetime) -> str:
 
 
 def hub_label(name: str) -> Label | None:
-    if not (found := _HUB.fullmatch(name)):
+    found = _HUB.fullmatch(name)
+    if not found:
         return None
     try:
         user, time = printable(unquote(found["user"])), datetime.fromisoformat(found["time"])

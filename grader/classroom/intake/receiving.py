@@ -101,7 +101,8 @@ def _take_options(request: Request, record: Record) -> None:
 def _table_to_read(kind: TableKind, request: Request, inputs: Inputs) -> Path | None:
     """The file that is given, else the one that was given last, else the copy of that."""
     record, here = inputs.record, str(request.out.resolve())
-    if given := request.tables.get(kind):
+    given = request.tables.get(kind)
+    if given:
         record.tables[kind] = TableOrigin(str(given.resolve()), here)
         return given
     copy = request.out / layout.KEPT / kind

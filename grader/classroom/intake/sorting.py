@@ -107,7 +107,8 @@ def _lms_items(items: list[Item], depth: int = 3) -> list[Item]:
     found: list[Item] = []
     for item in items if depth else ():
         is_added = not item.is_folder and _is_source(item.name)
-        if not (inner := [item] if is_added else _lms_items(children_if_readable(item), depth - 1)):
+        inner = [item] if is_added else _lms_items(children_if_readable(item), depth - 1)
+        if not inner:
             return []
         found += inner
     system = lms.recognise([item.name for item in found])

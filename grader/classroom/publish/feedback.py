@@ -69,8 +69,10 @@ def _result_paragraphs(result: Result) -> Iterator[str]:
         if result.status == "error" and check.status != "failed":
             continue
         yield f"- {_CHECKS[check.status]}: {check.label}"
-        if problem := check.problem:
-            if place := problem.location:
+        problem = check.problem
+        if problem:
+            place = problem.location
+            if place:
                 yield f"    {place.file}, line {place.line}"
             yield textwrap.indent(problem.message, "    ")
             if problem.advice:

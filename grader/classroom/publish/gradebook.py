@@ -90,7 +90,8 @@ class GradebookFiller:
             notes.append(f"Kept {count(counts['by hand'], 'grade')} changed by hand.")
         if counts["excused"]:
             notes.append(f"Kept {count(counts['excused'], 'cell')} marked EX or N/A.")
-        if defused := self._defuse():
+        defused = self._defuse()
+        if defused:
             notes.append(f"Put ' before {count(defused, 'cell')} that would run as a formula.")
         return notes
 
@@ -209,7 +210,8 @@ class GradebookFiller:
 
 def grade_key(cell: str) -> str:
     """Equal for 7.5 and "7,50"."""
-    return cell.upper() if (value := number(cell)) is None else plain_number(value)
+    value = number(cell)
+    return cell.upper() if value is None else plain_number(value)
 
 
 def _comment_key(cell: str) -> str:

@@ -17,7 +17,8 @@ class Links:
         self._root, self._local = course.root, local
 
     def lesson(self, task: Task) -> Link | None:
-        if not (lesson := task.lesson):
+        lesson = task.lesson
+        if not lesson:
             return None
         built = self._root / "_build" / "html" / f"{lesson.page}.html"
         on_disk = (built if built.exists() else lesson.path).as_uri()

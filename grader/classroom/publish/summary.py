@@ -85,7 +85,8 @@ def print_term(terminal: Terminal, term: Term) -> None:
     falling = sum(term.trend(line) == "falling" for line in term.lines)
     sizes = f"{count(len(term.lines), 'student')}, {count(len(term.columns), 'assignment')}"
     terminal.line((f"{sizes}, {falling:,} with falling scores", "bold"))
-    if listed := [(x.id, x.name, " ".join(x.warnings)) for x in term.lines if x.warnings]:
+    listed = [(x.id, x.name, " ".join(x.warnings)) for x in term.lines if x.warnings]
+    if listed:
         terminal.line()
         terminal.line((f"Needs your attention ({len(listed):,})", "yellow"))
         _print_some(terminal, listed, "The report")

@@ -206,7 +206,8 @@ def _note_worksheet_time(student: Student, status: MoodleStatus, inputs: Inputs)
 
 
 def _with_its_time(hand_in: HandIn, record: Record, assignment: Assignment) -> HandIn:
-    if noted := record.worksheet_times.get(hand_in.key):
+    noted = record.worksheet_times.get(hand_in.key)
+    if noted:
         hand_in = replace(hand_in, time=noted.time, is_marked_late=noted.is_late)
     return replace(hand_in, time=hand_in.time and in_zone(hand_in.time, assignment.zone))
 

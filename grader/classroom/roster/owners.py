@@ -120,7 +120,8 @@ class Owners:
 
     def _by_number(self, label: Label) -> list[Person]:
         """For a download from the gradebook's own system."""
-        if group := self._group_of(label):
+        group = self._group_of(label)
+        if group:
             return self.groups.members(group)
         person = self.in_gradebook.get(label.id)
         if not person or (self._system == "Moodle" and self.groups):

@@ -51,7 +51,8 @@ def read_adjustments(file: TableFile, tasks: Sequence[Task]) -> list[Adjustment]
     path = file.path
     headers, records = read_records(file, _SYNONYMS, lambda names: bool({*names} & {*COLUMNS}))
     known = ("student_id", *COLUMNS, *_FOR_THE_INSTRUCTOR)
-    if unknown := [header for header in headers if header not in known]:
+    unknown = [header for header in headers if header not in known]
+    if unknown:
         raise RequestError(
             f"{path} has a column called {shorten(unknown[0])!r}. Beside student_id it may have "
             f"{listing(COLUMNS)}, and name and note, which are not read."
@@ -68,9 +69,11 @@ def read_adjustments(file: TableFile, tasks: Sequence[Task]) -> list[Adjustment]
 
 
 def _adjustment(row: int, record: dict[str, str], tasks: Sequence[Task]) -> Adjustment:
-    if not (id := without_spreadsheet_marks(record["student_id"])):
+    id = without_spreadsheet_marks(record["student_id"])
+    if not id:
         raise ValueError("it has no student_id")
-    if (excused := record["excused"].casefold()) not in (*_YES, *_NO):
+    excused = record["excused"].casefold()
+    if excused not in (*_YES, *_NO):
         raise ValueError(f"`excused` must be yes or no, not {shorten(record['excused'])!r}")
     score = parse_score(record["score"]) if record["score"] else None
     if score is not None and excused in _YES:
@@ -91,7 +94,8 @@ def parse_score(text: str) -> float:
 
 def _exercise(text: str, tasks: Sequence[Task]) -> str:
     key = header_key(text)
-    if fits := [task.id for task in tasks if key in map(header_key, (task.id, task.title))]:
+    fits = [task.id for task in tasks if key in map(header_key, (task.id, task.title))]
+    if fits:
         return fits[0]
     ids = listing([task.id for task in tasks][:20])
     raise ValueError(f"{shorten(text)!r} is not in the assignment, which has {ids}")

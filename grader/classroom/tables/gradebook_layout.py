@@ -50,7 +50,8 @@ class GradebookLayout:
 
 
 def number(text: str) -> float | None:
-    if not (found := _NUMBER.fullmatch(unicodedata.normalize("NFKC", text))):
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text))
+    if not found:
         return None
     return float(re.sub(r"[^\d-]", "", found[1]) + "." + (found[2] or "0") + (found[3] or ""))
 
@@ -144,7 +145,8 @@ def _moodle(header: Row, rows: list[Row], first: int, asked: str | None) -> Grad
         for row, id in found
     ]
     maximum = (headed(header, "maximum grade") or [column + 1])[0]
-    if not (stated := [row for row in rows if number(row[maximum]) is not None]):
+    stated = [row for row in rows if number(row[maximum]) is not None]
+    if not stated:
         raise RequestError(_NO_POINTS)
     after = reversed(range(column + 1, len(header.raw)))
     comments = next((index for index in after if _COMMENTS.search(header[index])), None)
@@ -177,7 +179,8 @@ def _moodle_column(header: Row, rows: list[Row], asked: str | None) -> int:
         )
 
     if asked is not None:
-        if not (columns := headed(header, fold(asked))):
+        columns = headed(header, fold(asked))
+        if not columns:
             raise RequestError(f"it has no column called {asked!r}.")
         return columns[0]
     columns = headed(header, "grade") or list(filter(is_grade, range(len(header.raw) - 1)))
@@ -199,7 +202,8 @@ def _canvas(
     placed = [
         i for i in (first + 1, first + 2) if assignments and any(row[i].isdigit() for row in rows)
     ]
-    if not (identifier := (named or placed or [0])[0]) or not header[identifier]:
+    identifier = (named or placed or [0])[0]
+    if not identifier or not header[identifier]:
         return None
     names = headed(header, "student", "lastname", "firstname") or list(range(first, identifier))
     following = {identifier + 1, identifier + 2}.difference(headed(header, "section"))
@@ -242,7 +246,8 @@ def _canvas_column(
     """One past the last column, if the export has no assignment in it."""
     for title in map(fold, titles if asked is None else [asked]):
         named = (*assignments.items(), *writable.items())
-        if len(columns := sorted({i for i, name in named if fold(name) == title})) == 1:
+        columns = sorted({i for i, name in named if fold(name) == title})
+        if len(columns) == 1:
             return columns[0]
         if columns:
             raise _which([header[index] for index in columns])

@@ -41,7 +41,8 @@ def read_records(
     start, names = header_of(table)
     if not start:
         raise RequestError(f"{file.path} needs a row of headers, with a column called student_id.")
-    if twice := [name for name in names if name and names.count(name) > 1]:
+    twice = [name for name in names if name and names.count(name) > 1]
+    if twice:
         raise RequestError(f"{file.path} has two columns for {twice[0]}. Keep one.")
     header = table.rows[start - 1].cells
     below = enumerate((row.cells for row in table.rows[start:]), start + 1)

@@ -63,7 +63,8 @@ def _under_headers(headers: list[str], rows: list[list[str]]) -> Iterator[Roster
 def _without_headers(file: TableFile, table: Table, cells: list[str]) -> RosterLine:
     """A cell with a space is a name, and any other is an id, a login or an address."""
     cells = [without_spreadsheet_marks(cell) for cell in cells if cell]
-    if both := _NAME_AND_ADDRESS.fullmatch(f"{table.separator} ".join(cells)):
+    both = _NAME_AND_ADDRESS.fullmatch(f"{table.separator} ".join(cells))
+    if both:
         return RosterLine([both[2]], both[1])
     names = [cell for cell in cells if " " in cell]
     # Two plain words could be a surname and a first name, or a login and a name.

@@ -91,7 +91,8 @@ def read_table(
         raise RequestError(f"{path} is an old or a locked workbook. Save it as .xlsx or CSV.")
     if data.startswith(_WORKBOOK_MARK):
         return _chosen_sheet(file, could_be_meant)
-    if not (encodings := encodings_of(data, _CODE_PAGES)):
+    encodings = encodings_of(data, _CODE_PAGES)
+    if not encodings:
         raise RequestError(f"{path} is damaged, or is not a CSV file.")
     encoding = _likeliest(data, encodings, names)
     text = data.decode(encoding)
@@ -128,7 +129,8 @@ def _chosen_sheet(file: TableFile, could_be_meant: Callable[[Table], bool]) -> T
             f"{file.path} has several sheets that could be meant. Choose with --sheet: "
             f"{listing([repr(name) for name in chosen], 'or')}."
         )
-    if cell := sheets[chosen[0]].formula_without_value:
+    cell = sheets[chosen[0]].formula_without_value
+    if cell:
         raise RequestError(
             f"{file.path}: the formula in {cell} has no stored value. Open the workbook in a "
             "spreadsheet and save it again."
@@ -181,7 +183,8 @@ def _rows(text: str, separator: str) -> list[Row]:
         found = cell.match(text, position)
         assert found
         raw.append(found[0])
-        if end := _LINE_END.match(text, found.end()):
+        end = _LINE_END.match(text, found.end())
+        if end:
             rows.append(Row(raw, end[0]))
             raw, position = [], end.end()
         else:

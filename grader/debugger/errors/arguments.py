@@ -41,7 +41,8 @@ def holds_arrays(value: Any) -> bool:
 
 def static_arguments(failure: Failure) -> tuple[frozenset[str], dict[str, Any]]:
     call, names = failure.site.node, failure.site.names
-    if refused := jax_frames.refused_call(failure.inner_frames):
+    refused = jax_frames.refused_call(failure.inner_frames)
+    if refused:
         parts, args, kwargs = refused
         parts = compat.jit_parts(parts.function) or parts  # Under vmap or grad.
         if parts.static_argnums or parts.static_argnames:
@@ -52,11 +53,13 @@ def static_arguments(failure: Failure) -> tuple[frozenset[str], dict[str, Any]]:
         return frozenset(), {}
     values = [_value_or_stand_in(argument, names) for argument in call.args]
     keywords = {k.arg: _value_or_stand_in(k.value, names) for k in call.keywords if k.arg}
-    if isinstance(bound := source.look_up(call.func, names), functools.partial):
+    bound = source.look_up(call.func, names)
+    if isinstance(bound, functools.partial):
         function, given, named, callee = unwrap_jit(bound, values, keywords)
         static = static_parameters(callee, len(given)) if callee else frozenset()
         return static, named_arguments(function, given, named)
-    if not (callee := _jitted_callee(call.func, names)):
+    callee = _jitted_callee(call.func, names)
+    if not callee:
         return frozenset(), {}
     if positional_names(callee.function, 1) == ["self"]:
         is_method = compat.jit_parts(_real(source.look_up(call.func, names))) is not None

@@ -50,10 +50,12 @@ def blame(failure: Failure, tracer: Any, expression: ast.AST | None = None) -> B
     elif ancestry and jax_tracers.is_staged(tracer):
         if ancestry.is_constant:
             places = filter(None, map(equation_place, reversed(ancestry.operations)))
-            if made_at := next(places, None):
+            made_at = next(places, None)
+            if made_at:
                 return Blame(None, under, made_at=made_at)
         causes = [blame(failure, outer, expression) for outer in ancestry.outer]
-        if found := next((cause for cause in causes if cause.argument), None):
+        found = next((cause for cause in causes if cause.argument), None)
+        if found:
             return found if len(causes) == 1 else replace(found, settings=())
         if causes and all(cause.made_at for cause in causes):
             return causes[0]
@@ -102,7 +104,8 @@ def _by_identity(failure: Failure, inputs: list[Any]) -> str | None:
             for path, tracer in source.tracers_in(value, name)
             for layer in jax_tracers.tracer_layers(tracer)
         }
-        if found := [paths[id(tracer)] for tracer in inputs if id(tracer) in paths]:
+        found = [paths[id(tracer)] for tracer in inputs if id(tracer) in paths]
+        if found:
             return found[0]
         if any(layer is tracer for tracer in inputs for layer in _local_tracers(user)):
             return None
@@ -139,11 +142,13 @@ def _through_source(failure: Failure, expression: ast.AST | None) -> Iterator[st
             code = user.frame.f_code
             scope = source.function_node(code) or source.scope_at(user.place)
             for binder in source.assignments(scope, name, user.line):
-                if value := getattr(binder, "iter", None) or getattr(binder, "value", None):
+                value = getattr(binder, "iter", None) or getattr(binder, "value", None)
+                if value:
                     own = source.assigned_part(source.targets(binder)[0], value, name)
                     pending.append((depth, own or value, ""))
             if name in source.parameters(code) and not name.startswith("."):
-                if passed := _passed_from(frames, depth, name):
+                passed = _passed_from(frames, depth, name)
+                if passed:
                     pending.append((depth - 1, passed, rest))
                 else:
                     yield name + rest

@@ -40,7 +40,8 @@ def python_branch(failure: Failure) -> Finding:
         "if a side is costly.",
     )
     action: Action = "choose"
-    if setting := _injected_setting(failure):
+    setting = _injected_setting(failure)
+    if setting:
         what, cause = f"Optax's test of `{setting}`", replace(cause, made_at=None)
         fix = f'`inject_hyperparams` traces every number. Give it `static_args=("{setting}",)`.'
     elif failure.callee in ("max", "min"):
@@ -89,7 +90,8 @@ def python_branch(failure: Failure) -> Finding:
 
 def _injected_setting(failure: Failure) -> str | None:
     """The option of an Optax optimiser that `inject_hyperparams` traced, and Optax then tested."""
-    if not (tester := failure.asking_library):
+    tester = failure.asking_library
+    if not tester:
         return None
     tested = {id(tracer) for _, tracer in source.tracers_in(dict(tester.f_locals), depth=1)}
     injectors = (f for f in failure.inner_frames if "inject" in str(f.f_globals.get("__name__")))
@@ -215,7 +217,8 @@ def needs_a_value(failure: Failure) -> Finding:
     )
     if failure.says(*sizes.PHRASES) or sizes.is_numpy_size(failure):
         return sizes.traced_shape(failure)
-    if option := _traced_option(failure):
+    option = _traced_option(failure)
+    if option:
         return _option(failure, option)
     if asked_by_jax:
         return sizes.traced_shape(failure)

@@ -35,7 +35,8 @@ def _user_node(function: Any) -> tuple[str, source.Function] | None:
 
 def _result_place(function: Any, path: str = "") -> Place | None:
     """Where a function computes the part of its result at `path`, or else where it returns."""
-    if not (found := _user_node(function)):
+    found = _user_node(function)
+    if not found:
         return None
     file, node = found
     returns = [n for n in source.own_nodes(node) if isinstance(n, ast.Return)]
@@ -172,7 +173,8 @@ def branch_mismatch(failure: Failure) -> Finding:
     # The shortest branch is most often the placeholder that needs to change.
     known = [(found[1], branch) for branch in branches if (found := _user_node(branch))]
     shortest = min(known[::-1], key=lambda pair: len(ast.unparse(pair[0])), default=(None, None))
-    if shardings := _differing_shardings(failure):
+    shardings = _differing_shardings(failure)
+    if shardings:
         difference = f"One gives {shardings[0]} and another {shardings[1]}."
         fix = f"give both the same type: {_how_to_get(shardings)}"
     elif types := _TYPES.search(_MESH_AXES.sub("", failure.message)):

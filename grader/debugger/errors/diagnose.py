@@ -86,7 +86,8 @@ def _diagnoser(failure: Failure) -> Diagnoser | None:
         return leaks.leaked_tracer
     if isinstance(error, errors.NonConcreteBooleanIndexError):
         return concrete.boolean_mask
-    if refusal := _refused_conversion(failure):
+    refusal = _refused_conversion(failure)
+    if refusal:
         called_at_top = not failure.is_under_transformation and failure.library != "jax"
         if called_at_top and not _traces_within(failure):
             return leaks.leaked_tracer

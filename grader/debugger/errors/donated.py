@@ -27,7 +27,8 @@ def donated_buffer(failure: Failure) -> Finding:
     used = failure.site.place
     deleted = list(itertools.islice(_deleted_arrays(failure), 50))
     for _, array in deleted:
-        if donation := donation_of(array):
+        donation = donation_of(array)
+        if donation:
             return _donated(donation, failure.stack)
     path = deleted[0][0] if deleted else None
     why = (

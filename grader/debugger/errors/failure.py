@@ -107,7 +107,8 @@ class Failure:
     @property
     def callee(self) -> str:
         """The function that the failing expression calls, as the user wrote it."""
-        return ast.unparse(call.func) if (call := self.site.call) else ""
+        call = self.site.call
+        return ast.unparse(call.func) if call else ""
 
     @cached_property
     def library(self) -> str:
@@ -145,7 +146,8 @@ class Failure:
     @cached_property
     def arguments(self) -> dict[str, ast.expr]:
         """Those of the failing call, under their parameters' names where these are known."""
-        if not (call := self.site.call):
+        call = self.site.call
+        if not call:
             return {}
         function = source.look_up(call.func, self.site.names)
         names = positional_names(function, len(call.args))

@@ -34,7 +34,8 @@ def not_differentiable(failure: Failure) -> Finding:
             "run a fixed number of steps with `lax.scan`, masking those past the end, or use "
             "forward mode (`jax.jacfwd`)."
         )
-        if argument := _loop_bound(place):
+        argument = _loop_bound(place)
+        if argument:
             why += f" Here that comes from `{argument}`, which is traced."
             advice = f"if `{argument}` is a Python int with few values, make it static."
             static = Remedy("make-static", advice, (argument,))
@@ -127,7 +128,8 @@ def _loop_bound(place: Place) -> str | None:
 
 
 def _differentiates_an_equinox_module(failure: Failure) -> bool:
-    if not (call := jax_frames.refused_call(failure.inner_frames)):
+    call = jax_frames.refused_call(failure.inner_frames)
+    if not call:
         return False
     chosen = jax_frames.local_named(failure.inner_frames, "argnums") or 0
     positions = (chosen,) if isinstance(chosen, int) else chosen
@@ -135,13 +137,15 @@ def _differentiates_an_equinox_module(failure: Failure) -> bool:
 
 
 def _integer_input(failure: Failure) -> str | None:
-    if not (call := jax_frames.refused_call(failure.inner_frames)):
+    call = jax_frames.refused_call(failure.inner_frames)
+    if not call:
         return None
     parts, args, _ = call
     chosen = jax_frames.local_named(failure.inner_frames, "argnums") or 0
     positions = (chosen,) if isinstance(chosen, int) else chosen
     for position, (name, tree) in enumerate(named_arguments(parts.function, args, {}).items()):
         for path, leaf in leaves_by_path(name, tree).items() if position in positions else ():
-            if (kind := array_type(leaf)) and not kind.dtype.startswith(("f", "bf", "c")):
+            kind = array_type(leaf)
+            if kind and not kind.dtype.startswith(("f", "bf", "c")):
                 return path
     return None

@@ -159,7 +159,8 @@ def _keeper(
     words = {word for path in paths for word in re.findall(r"\w+", path)}
     named = [escape for escape in [*near, *anywhere] if escape.name in words]
     by_setattr = [escape for escape in anywhere if "setattr(" in escape.place.text]
-    if found := [*named, *near, *by_setattr]:
+    found = [*named, *near, *by_setattr]
+    if found:
         return found[0].place, found[0].keeper
     return (stack[0] if stack else fallback), _UNNAMED
 

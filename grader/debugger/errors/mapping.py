@@ -48,7 +48,8 @@ def axis_mismatch(failure: Failure) -> Finding:
             fix = f"pass `{next(iter(kwargs))}` by position: `in_axes` does not cover keywords."
         return finding("vmap-axis-mismatch", place, next(iter(kwargs), None), why, fix)
     mapped = _mapped_leaves(arguments, len(args), axes)
-    if not (odd := _odd_one(mapped, kwargs)):
+    odd = _odd_one(mapped, kwargs)
+    if not odd:
         why = f"`in_axes` does not fit these arguments. JAX says: {failure.message[:300]}"
         fix = "give each argument one axis or `None`, or a tree of them that has its structure."
         return finding("vmap-axis-mismatch", place, None, why, fix)

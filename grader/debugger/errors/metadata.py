@@ -33,7 +33,8 @@ def uncomparable_metadata(failure: Failure) -> Finding:
     unseen = [name for name, value in arguments.items() if value is source.UNKNOWN]
     fix = "make that field a child (a data field), and keep only plain settings as metadata."
     place, holder = failure.site.place, "A pytree class"
-    if marked := next(_marked_arrays(traced), None):
+    marked = next(_marked_arrays(traced), None)
+    if marked:
         path, mark, kind = marked
         field = path.rpartition(".")[2]
         place, holder = _declaration(kind, field, failure.stack) or place, f"`{kind.__name__}`"

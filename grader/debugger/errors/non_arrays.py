@@ -64,7 +64,8 @@ def non_array_argument(failure: Failure) -> Finding | None:
         )
         return not_an_array(vmap_place(failure), *given).advising(fix)
     found = not_an_array(place, in_the_bodys_words(failure, path), leaf, can_be_static)
-    if for_equinox := _equinox_fix(failure, leaf, can_be_static):
+    for_equinox = _equinox_fix(failure, leaf, can_be_static)
+    if for_equinox:
         return found.advising(for_equinox)
     if path and (misplaced := misplaced_static(failure, path)):
         return found.advising(Remedy("make-static", misplaced, (path,)))
@@ -76,7 +77,8 @@ def non_array_argument(failure: Failure) -> Finding | None:
 
 def non_array_in_a_librarys_tree(failure: Failure) -> Finding | None:
     """A library, such as Optax, did arithmetic on every leaf of what it was given."""
-    if not (given := _non_array_given(failure)):
+    given = _non_array_given(failure)
+    if not given:
         return None
     path, leaf = given
     name = re.split(r"[.\[]", path)[0]
@@ -169,7 +171,8 @@ def _callee_is_an_operation(failure: Failure) -> bool:
 
 
 def _rejected_leaf(failure: Failure) -> tuple[str | None, Any]:
-    if call := jax_frames.refused_call(failure.inner_frames):
+    call = jax_frames.refused_call(failure.inner_frames)
+    if call:
         parts, args, kwargs = call
         static = static_names(
             parts.function, len(args), parts.static_argnums, parts.static_argnames
@@ -193,7 +196,8 @@ def _written_value(node: ast.expr, names: dict[str, Any]) -> Any:
     """With None, which has no leaves, for what the source does not tell."""
     if isinstance(node, (ast.Tuple, ast.List)):
         return tuple(_written_value(part, names) for part in node.elts)
-    return None if (value := source.look_up(node, names)) is source.UNKNOWN else value
+    value = source.look_up(node, names)
+    return None if value is source.UNKNOWN else value
 
 
 def _non_array_fix(path: str | None, leaf: Any, can_be_static: bool) -> Remedy | str:

@@ -18,7 +18,8 @@ def refusal(arguments: Mapping[str, Any], static: Collection[str], place: Place)
     """What jit would say of these arguments, if it would refuse them."""
     for name, value in arguments.items():
         if name not in static:
-            if rejected := first_non_array(name, value):
+            rejected = first_non_array(name, value)
+            if rejected:
                 return not_an_array(place, *rejected)
         elif not is_hashable(value):
             return not_hashable(place, name, value, "")

@@ -27,7 +27,8 @@ def unhashable_static(failure: Failure) -> Finding:
     if found.argument in static and holds_arrays(given.get(found.argument)):
         at = names.index(found.argument)
         beside = (n for n in names[max(at - 1, 0) : at + 2] if n not in static)
-        if meant := next((n for n in beside if isinstance(given[n], (bool, int, str))), None):
+        meant = next((n for n in beside if isinstance(given[n], (bool, int, str))), None)
+        if meant:
             fix = (
                 f"`{found.argument}`, at position {at}, is static, and `{meant}` beside it is not. "
                 f'If you meant that one, write `static_argnames="{meant}"` in its place.'

@@ -234,7 +234,8 @@ def _assigned(source: Source, node: Any) -> dict[str, Any] | None:
         values[target.value] = value
     if not isinstance(node, cst.If):
         return values
-    if (others := _assigned(source, node.orelse)) is None:
+    others = _assigned(source, node.orelse)
+    if others is None:
         return None
     return {
         name: _Choice(_condition(source, node.test), values.get(name, name), others.get(name, name))

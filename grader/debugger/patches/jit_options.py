@@ -109,7 +109,8 @@ def _values_passed(source: Source, finding: Finding) -> Iterator[Any]:
     is_field = name != finding.argument
     for call in source.all(cst.Call) if is_field else source.on_line(finding.line, cst.Call):
         names = definitions.get(last_name(call.func), [])
-        if found := passed_as(call, name, names.index(name) if name in names else None):
+        found = passed_as(call, name, names.index(name) if name in names else None)
+        if found:
             yield found.value
 
 

@@ -61,7 +61,8 @@ class Collector:
 
 def _numbers(tree: Any, *, arrays_only: bool = False) -> list[Any]:
     """The shape and the values of each leaf."""
-    if (jax := sys.modules.get("jax")) is None:
+    jax = sys.modules.get("jax")
+    if jax is None:
         return []
     kinds = (jax.Array, np.ndarray, np.generic, *(() if arrays_only else (int, float)))
     try:

@@ -38,7 +38,8 @@ def start_the_carry(source: Source, finding: Finding, remedy: Remedy) -> Iterato
 
 def _starts(source: Source) -> Iterator[Any]:
     for call in source.all(cst.Call):
-        if (loop := last_name(call.func)) in _STARTS and (start := passed_as(call, *_STARTS[loop])):
+        loop = last_name(call.func)
+        if loop in _STARTS and (start := passed_as(call, *_STARTS[loop])):
             yield start.value
 
 

@@ -40,11 +40,13 @@ def record_trace(
     function, args, kwargs, parts = unwrap_jit(function, args, kwargs)
     arguments = named_arguments(function, args, kwargs)
     static = static_names(function, len(args), static_argnums, static_argnames)
-    if unknown := sorted(static - arguments.keys() - _declared(function)):
+    unknown = sorted(static - arguments.keys() - _declared(function))
+    if unknown:
         raise ValueError(f"{_title(function)} has no argument {unknown[0]!r} to make static")
     if parts:
         static |= static_names(function, len(args), parts.static_argnums, parts.static_argnames)
-    if inner := libraries.nnx_jit_parts(function):
+    inner = libraries.nnx_jit_parts(function)
+    if inner:
         static |= static_names(function, len(args), inner.static_argnums, inner.static_argnames)
     key = _key(arguments, static, arrays_only=libraries.is_filter_jit(function))
     picture = TracePicture(_title(function), list(arguments), key)
@@ -100,7 +102,8 @@ def _carried_by(function: Any) -> dict[str, Any]:
         return _carried_by(function.func) | bound
     if inspect.ismethod(function):
         return _carried_by(function.__func__) | {"self": function.__self__}
-    if parts := compat.jit_parts(function):
+    parts = compat.jit_parts(function)
+    if parts:
         return _carried_by(parts.function)
     return source.closure_of(function) if inspect.isfunction(function) else {"self": function}
 

@@ -278,7 +278,8 @@ class _ClosureVariable:
         self._name, self._cell = name, CellType(value)
 
     def __call__(self) -> Any:
-        if frame := self._frame:
+        frame = self._frame
+        if frame:
             self._frame = None
             # A frame hides its function, but shows it to the collector once it has returned.
             for function in gc.get_referents(frame):

@@ -74,7 +74,8 @@ class CallHistory:
 
 def _changes(old: Trace, new: Trace) -> list[Change]:
     found = changes(old.signature, new.signature)
-    if settings := setting_changes(old.settings, new.settings):
+    settings = setting_changes(old.settings, new.settings)
+    if settings:
         # These name the user's own attribute, where the tree's metadata is the library's.
         in_a_tree = {root_of(c.path) for c in found if c.aspect in _IN_A_TREE or c.of_nnx_module}
         found = [c for c in found if c.aspect in ("shape", "dtype", "weak type")]

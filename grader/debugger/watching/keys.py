@@ -127,7 +127,8 @@ class KeyLog:
         use.held, self._uses[at] = weakref.ref(key, lambda _: self._uses.pop(at, None)), use
 
     def was_used(self, key: Any) -> Place | None:
-        return use.stack[0] if (use := self._uses.get(id(key))) else None
+        use = self._uses.get(id(key))
+        return use.stack[0] if use else None
 
     def _check_passes(self, use: _Use, key: Any, user: FrameType, recording: Any) -> None:
         body = next(f for f in outward(user) if f.f_back is None or is_jax_frame(f.f_back))

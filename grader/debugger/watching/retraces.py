@@ -66,7 +66,8 @@ def retraces_of(history: CallHistory) -> Iterator[Finding]:
             told |= {
                 (c.aspect, root_of(c.path)) for c in trace.changes if c.aspect == change.aspect
             }
-            if place := _place(trace, change):
+            place = _place(trace, change)
+            if place:
                 why = f"{cost} Between calls, the cache key changed: {_marked(change)}."
                 yield finding("retrace", place, change.path, why, _remedy(change, trace))
     unexplained = [trace for trace in kept if not trace.changes]

@@ -88,7 +88,8 @@ class TraceLog:
         finished = [loop for loop in loops if not loop.place.line <= line <= loop.last_line]
         self._close(finished)
         loops[:] = [loop for loop in loops if not any(loop is done for done in finished)]
-        if current := next((loop for loop in loops if loop.place.line == line), None):
+        current = next((loop for loop in loops if loop.place.line == line), None)
+        if current:
             current.passes += 1
         elif last_line := _loop_extent(frame.f_code, line):
             recording = jax_tracers.open_recording()
@@ -133,7 +134,8 @@ def _is_over_a_tree(place: Place, frame: FrameType) -> bool:
     """Over a dict of traced arrays, or the leaves of a pytree."""
     statement = source.statement_at(place) or ast.Pass()
     headers = (n for n in ast.walk(statement) if isinstance(n, (ast.For, ast.comprehension)))
-    if (header := next(headers, None)) is None:
+    header = next(headers, None)
+    if header is None:
         return False
     for chain in source.chains(header.iter):
         owner = getattr(chain, "value", None) if source.last_name(chain) in _VIEWS else chain

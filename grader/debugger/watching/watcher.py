@@ -213,7 +213,8 @@ class Watcher:
             function = compat.jitted_function(jitted)
             if id(function) in self._live or not (hooks.is_unwatched() or belongs_to_jax(function)):
                 self._cached(function, args, kwargs, jitted)
-                if live := self._live.get(id(function)):
+                live = self._live.get(id(function))
+                if live:
                     self._examine(live, jitted, args, kwargs, output)
         except Exception as error:
             self.coverage.failed("all", "recording a cached call", error)
@@ -333,7 +334,8 @@ class Watcher:
 
     def _remember(self, function: Any, code: Any) -> _Live:
         if id(function) not in self._live:
-            if (identity := (code.co_filename, code)) not in self.histories:
+            identity = (code.co_filename, code)
+            if identity not in self.histories:
                 mine = is_user_file(code.co_filename)
                 place = Place(code.co_filename, code.co_firstlineno) if mine else None
                 self.histories[identity] = CallHistory(
@@ -392,7 +394,8 @@ class Watcher:
             return
         signature = key()
         used = (t for t in reversed(live.history.traces) if t.function is live.function)
-        if trace := next((t for t in used if not changes(t.key, signature)), None):
+        trace = next((t for t in used if not changes(t.key, signature)), None)
+        if trace:
             for capture in trace.captures:
                 capture.follow(signature.static_values)
             for stale in stale_findings(live.history.name, trace):
@@ -418,7 +421,8 @@ class Watcher:
             self._expect_a_backward_compilation(function_name)
         if not eager and (compiling := getattr(self._thread, "compiling", None)):
             history, trace = compiling
-            if moved := vars(self._thread).pop("moved", None):
+            moved = vars(self._thread).pop("moved", None)
+            if moved:
                 history.add(trace := moved)
             history.compiles += 1
             self._spend(history, trace, "compile", seconds)

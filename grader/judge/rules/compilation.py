@@ -40,10 +40,12 @@ def _judge_reuse(trial: Trial) -> Problem | None:
             repeats.append(observation.called)
         elif observation.called.jit_calls:
             compiled_for.add(key)
-    if compiled := [each for called in repeats for each in called.compiled]:
+    compiled = [each for called in repeats for each in called.compiled]
+    if compiled:
         culprit = next((each for each in compiled if each.own), compiled[0])
         return _why(trial, "A second call with the same shapes compiled again", culprit)
-    if made := [place for called in repeats for place in called.jits_made_at]:
+    made = [place for called in repeats for place in called.jits_made_at]
+    if made:
         return trial.problem(
             "This line calls jax.jit again on every call. JAX still finds the earlier "
             "compilation, because the wrapped function is the same, but the task asks for one "

@@ -142,7 +142,8 @@ def custom_rule(
                 )
                 return replace(problem, advice=problem.advice or advice)
             runs.append(_run(trial, case, called))
-            if complaint := _asked(trial, complaint_about, runs[-1]):
+            complaint = _asked(trial, complaint_about, runs[-1])
+            if complaint:
                 is_direct = via == "call" and not under_jit
                 if is_direct and oracle and runs[-1].differs(called.value, oracle):
                     trial.note_miss(Miss(case, entry=entry, oracle=oracle), called.value)

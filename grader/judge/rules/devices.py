@@ -82,7 +82,8 @@ def no_collective(
     Example:
         >>> rules = [runs_under_jit(), no_collective("all-gather")]
     """
-    if unknown := [name for name in names if name not in COLLECTIVES]:
+    unknown = [name for name in names if name not in COLLECTIVES]
+    if unknown:
         raise ValueError(f"{unknown[0]!r} is not a collective; they are {listing(COLLECTIVES)}")
 
     def judge(trial: Trial) -> Problem | None:
@@ -127,7 +128,8 @@ def no_host_transfer() -> Rule:
 
     def judge(trial: Trial) -> Problem | None:
         for case in trial.typical:
-            if read := trial.device_usage(case).host_read or trial.program(case).callback:
+            read = trial.device_usage(case).host_read or trial.program(case).callback
+            if read:
                 return trial.problem(
                     "This line brings an array's value to the host, so Python waits for the "
                     "device, and the device then waits for Python.",

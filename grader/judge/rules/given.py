@@ -68,10 +68,12 @@ def stays_out_of_trace(function: str) -> Rule:
                     return trial.problem(f"{function} is handed traced values.", advice, call.place)
         for case in trial.typical:
             program = trial.program(case)
-            if work := program.given_work:
+            work = program.given_work
+            if work:
                 message = f"{function} works on JAX arrays here, so its steps join the program."
                 return trial.problem(message, advice, work.place)
-            if work := program.callback:
+            work = program.callback
+            if work:
                 message = f"This {work.name} is part of the program, and runs on every call."
                 return trial.problem(message, advice, work.place)
         return None

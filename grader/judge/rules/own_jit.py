@@ -51,7 +51,8 @@ def _judge_pair(
         return None  # An input that leaves nothing to compute may take a short cut.
     if not (first.called.jit_calls and second.called.jit_calls):
         return _no_jit(trial, first)
-    if outside := program.outside:
+    outside = program.outside
+    if outside:
         return trial.problem(
             # No primitive is named: jnp.nonzero starts with a cumsum, dynamic_slice with an lt.
             "This line computes on the data outside your jitted function, so JAX runs that step "
@@ -91,7 +92,8 @@ def _judge_boundary(trial: Trial, first: ObservedCall, second: ObservedCall) -> 
 
 
 def _idle_jit(trial: Trial, repeat: ObservedCall) -> Problem:
-    if recompiled := next((each for each in repeat.called.compiled if each.changes), None):
+    recompiled = next((each for each in repeat.called.compiled if each.changes), None)
+    if recompiled:
         return trial.problem(
             "The data reaches your jitted function as a constant, so the result is baked into "
             "the program and new values compile again.",
@@ -114,7 +116,8 @@ def _no_jit(trial: Trial, observation: ObservedCall) -> Problem:
             "remove that setting; it is for debugging.",
             fault="no-jit",
         )
-    if (outside := trial.program(observation.case).outside) and outside.name == "disable_jit":
+    outside = trial.program(observation.case).outside
+    if outside and outside.name == "disable_jit":
         return trial.problem(
             "Your jitted function runs under jax.disable_jit, so nothing is compiled.",
             "remove disable_jit; it is for debugging.",

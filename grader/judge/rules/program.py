@@ -76,7 +76,8 @@ def no_host_callback() -> Rule:
 
     def judge(trial: Trial) -> Problem | None:
         for observation, _ in trial.pairs:
-            if callback := trial.program(observation.case).callback:
+            callback = trial.program(observation.case).callback
+            if callback:
                 return trial.problem(
                     f"This {callback.name} leaves the compiled program and runs Python on every "
                     "call, so that work is not compiled at all.",

@@ -94,7 +94,8 @@ def works_under_vmap() -> Rule:
                 return replace(problem, advice=_CHOOSE_A_VMAP_METHOD)
             return problem
         for index, row in enumerate(rows):
-            if difference := trial.difference(_row(called.value, index), row):
+            difference = trial.difference(_row(called.value, index), row)
+            if difference:
                 return trial.problem(
                     f"Under jax.vmap, for item {index} of the batch, {difference.withheld}.",
                     "make sure that each item of a batch is treated on its own.",
@@ -149,7 +150,8 @@ def works_under_grad(gradient: Callable[..., Any], *, argument: int = 0) -> Rule
                 return raised_problem(
                     called.raised, "Under jax.grad", trial.answer, stays_traced=True
                 )
-            if difference := trial.compare(called.value, scaled, case, dtypes=False):
+            difference = trial.compare(called.value, scaled, case, dtypes=False)
+            if difference:
                 public = case in trial.exercise.examples
                 which = trial.example(case) if public else cases.sort_of(case)
                 told = difference.told if public else difference.withheld

@@ -77,7 +77,8 @@ class CallRules:
 
     def _allow(self, name: str, conditions: list[Arg]) -> None:
         # Negative for a call that this processor or this libseccomp does not have.
-        if (number := seccomp.resolve_syscall(seccomp.Arch.NATIVE, name)) >= 0:
+        number = seccomp.resolve_syscall(seccomp.Arch.NATIVE, name)
+        if number >= 0:
             self._filter.add_rule(seccomp.ALLOW, number, *conditions)
 
 

@@ -71,7 +71,8 @@ class GrowingBook(Book):
     def folder_for(self, path: str) -> Path | None:
         if self._whole.done() and not self._whole.exception():
             return self.site
-        if page := self._pages.get(path):
+        page = self._pages.get(path)
+        if page:
             job = self._drafted.get(page) or self._draft(page)
         elif self._needs_the_whole(path):
             job = self._whole
@@ -125,7 +126,8 @@ class GrowingBook(Book):
                 for line in () if process.stdout is None else process.stdout:
                     if draft or line.startswith("Building "):
                         continue
-                    if found := _PROGRESS.match(line):
+                    found = _PROGRESS.match(line)
+                    if found:
                         self._done, self._total = int(found[1]), int(found[2])
                     else:
                         self._say(line.rstrip())

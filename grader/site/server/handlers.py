@@ -156,7 +156,8 @@ class _Lab(_Private):
 
 class _Api(APIHandler, _OfTheCourse):
     def write_error(self, status_code: int, **details: Any) -> None:
-        if said := _explained(details.get("exc_info", (None, None))[1]):
+        said = _explained(details.get("exc_info", (None, None))[1])
+        if said:
             self.set_status(400)
             self.finish(json.dumps({"message": said}))
         else:

@@ -72,7 +72,8 @@ class CourseServer(ServerApp):
         super().start()
         # A request that Ctrl-C cut short owns a thread, which would keep Python from exiting.
         loop = self.io_loop.asyncio_loop
-        if unfinished := asyncio.all_tasks(loop):
+        unfinished = asyncio.all_tasks(loop)
+        if unfinished:
             for task in unfinished:
                 task.cancel()
             loop.set_exception_handler(lambda *_: None)

@@ -202,7 +202,8 @@ class PageApi:
     def notebook(self, page: str) -> Path:
         """Its place in the workspace, where it is written if it is missing."""
         path = site_path(page)
-        if (text := course_notebooks(self.course, [page]).get(path)) is None:
+        text = course_notebooks(self.course, [page]).get(path)
+        if text is None:
             raise RequestError("That page has no notebook.")
         self.workspace.lay_out([(self.workspace.root / path, text)])
         return self.workspace.root / path
@@ -296,7 +297,8 @@ def _trace(answer: Answer, seen: AnswerTrace, html: str) -> Reply:
 
 def _line(text: str, problem: Problem | None) -> int | None:
     """Found by its code, since the verdict may be from a notebook, where lines count otherwise."""
-    if not (where := problem and problem.location):
+    where = problem and problem.location
+    if not where:
         return None
     fitting = [n for n, code in enumerate(text.split("\n"), 1) if code.strip() == where.text]
     return min(fitting, key=lambda number: abs(number - where.line), default=None)

@@ -78,7 +78,8 @@ def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
     """`cells` are code cells with the numbers that a reader knows them by."""
     document = Document(name, is_notebook=True)
     for position, (number, source) in enumerate(cells):
-        if written := magics.written_file(source):
+        written = magics.written_file(source)
+        if written:
             document.written_files[written[0]] = written[1]
             continue
         file = f"{name}, cell {number}"
@@ -112,7 +113,8 @@ def _statements(file: str, text: str, cell: int, *, in_notebook: bool) -> tuple[
 
 def _statement(file: str, lines: list[str], node: ast.stmt, cell: int) -> Statement:
     first = node.lineno
-    if decorators := getattr(node, "decorator_list", None):
+    decorators = getattr(node, "decorator_list", None)
+    if decorators:
         first = decorators[0].lineno
         while first > 1 and not lines[first - 1].lstrip().startswith("@"):
             first -= 1

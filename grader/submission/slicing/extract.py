@@ -175,7 +175,8 @@ class Extractor:
 
     def _missing(self, name: str) -> Problem:
         message = f"{self._document.name} does not define {name} at its top level."
-        if near := self.misspelling(name, 0.6):
+        near = self.misspelling(name, 0.6)
+        if near:
             place = self._definition(self._document.bindings[near][-1])
             location = locate(place.file, self._document.sources[place.file], place.line)
             return Problem(f"{message} It has {near}.", f"rename {near} to {name}.", location)

@@ -21,7 +21,8 @@ def written_file(source: str) -> tuple[str, str] | None:
 
 
 def to_python(source: str) -> str:
-    if magic := _CELL_MAGIC.match(source):
+    magic = _CELL_MAGIC.match(source)
+    if magic:
         return to_python(magic[1] + source[magic.end() :]) if magic[2] in _RUNS_ITS_BODY else ""
     lines = textwrap.dedent(source).split("\n") if source[:1].isspace() else source.split("\n")
     return _without_commands(lines)

@@ -131,7 +131,8 @@ class Slicer:
             if _always_binds(self._statements[position]):
                 break
         # A cell that does not parse never ran, so it counts only if nothing else defines the name.
-        if (found := found or unparsed[:1]) or hasattr(builtins, name):
+        found = found or unparsed[:1]
+        if found or hasattr(builtins, name):
             return found
         later = map(positions.__getitem__, range(split, len(positions)))
         return [*itertools.islice((p for p in later if p != reader and p not in self._ignoring), 1)]
