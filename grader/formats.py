@@ -25,7 +25,7 @@ def read_stored(path: Path, kind: type[Stored], version: int) -> Stored:
 
 
 def parse_stored(text: str | bytes, kind: type[Stored], version: int, path: Path) -> Stored:
-    """As `read_stored`, for JSON that is only a part of the file at `path`."""
+    """Do as `read_stored` does, with JSON that is only a part of the file at `path`."""
     try:
         data = json.loads(text)
         if data["format"] > version:

@@ -34,6 +34,6 @@ def decode(data: bytes, code_pages: Sequence[str] = ("cp1252",)) -> str:
 
 
 def tidy(text: str) -> str:
-    """With plain line ends, and without marks that editors add or that cannot be encoded."""
+    """Give text plain line ends, and drop marks that editors add or that cannot be encoded."""
     text = text.encode(errors="replace").decode()
     return re.sub(r"\r?\r\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")

@@ -29,5 +29,5 @@ def safe_repr(value: object, limit: int = 80) -> str:
 
 
 def plain_number(value: float) -> str:
-    """With at most two decimals, and none that are zero."""
+    """Write a number with at most two decimals, and with none that are zero."""
     return f"{value:.2f}".rstrip("0").rstrip(".")

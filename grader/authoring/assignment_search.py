@@ -28,7 +28,10 @@ def is_secret_assignment(path: Path) -> bool:
 
 
 def assignments_under(root: Path) -> Iterator[Path]:
-    """Those with secrets, in the course's own folders. Environments and other courses are not."""
+    """Find the course's assignments that have secrets.
+
+    Environments and other courses are skipped.
+    """
     for parent, folders, names in os.walk(root):
         is_top = Path(parent) == root
         if not is_top and {"_toc.yml", "pyvenv.cfg", "HEAD"}.intersection(names):

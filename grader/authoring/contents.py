@@ -59,7 +59,10 @@ def _chosen_part(parts: list[dict], page: str, caption: str | None) -> int | Non
 
 
 def with_exercise(lesson: str, exercise: str) -> str:
-    """After the last exercise, else at the end of `## Exercises`, which is made if need be."""
+    """Add an exercise to a lesson's text, after its last one.
+
+    If it has none, this one ends the section `## Exercises`, which is made if need be.
+    """
     page, block = read_page(lesson.rstrip("\n") + "\n"), f"```{{exercise}} {exercise}\n```\n"
     sections = [heading for heading in page.headings if heading.level == 2]
     starts = {heading.title: heading.lines.start for heading in reversed(sections)}

@@ -17,7 +17,7 @@ _NOT_SOURCE = ("__pycache__", "node_modules", "_build", "_course")
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """Not hidden files, caches or editors' backups."""
+    """List the files under a folder, apart from hidden files, caches and editors' backups."""
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = sorted(n for n in folders if n[0] != "." and n not in _NOT_SOURCE)
         paths = (Path(parent, n) for n in sorted(names) if n[0] != "." and n[-1] != "~")
@@ -50,7 +50,7 @@ def read_files(root: Path, paths: list[Path]) -> Files:
 
 
 def package_licence() -> bytes:
-    """Its notice must go with every copy of the grader or of its course."""
+    """Return the licence, whose notice must go with every copy of the grader or of its course."""
     text = importlib.metadata.distribution(DISTRIBUTION).read_text("licenses/LICENSE")
     return (text or "").encode()
 

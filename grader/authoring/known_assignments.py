@@ -52,7 +52,7 @@ def known_assignments(course: Course, named: Sequence[Assignment] = ()) -> list[
 
 
 def remember(course: Course, assignments: Sequence[Assignment]) -> None:
-    """`assignments` are all that are known."""
+    """Record where the assignments outside the course are, given all that are known."""
     outside = {
         str(each.files[0]): each.title
         for each in assignments

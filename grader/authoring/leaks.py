@@ -50,7 +50,7 @@ class Secret:
 
 
 def find_leaks(files: Iterable[tuple[str, bytes]], secrets: Sequence[Secret]) -> list[str]:
-    """`files` gives each one's name and what it holds."""
+    """Search files, each given as its name and its contents, and describe every secret found."""
     texts = (Text(name, content) for name, content in files)
     return [f"{text.name} holds {s.what}." for text in texts for s in secrets if s.is_in(text)]
 

@@ -37,7 +37,7 @@ def lacks_requirements(folder: Path) -> bool:
 
 
 def read_requirements(folder: Path) -> Requirements | None:
-    """`folder` is the exercise's in solutions/. None if it has no such file."""
+    """Read requirements.yml from an exercise's folder of solutions, if it has one."""
     path = folder / FILE
     if not path.exists():
         return None
@@ -58,7 +58,10 @@ def read_requirements(folder: Path) -> Requirements | None:
 def requirement_faults(
     requirements: Requirements, statement: str, named_checks: dict[str, str], rules: list[str]
 ) -> Iterator[str]:
-    """`named_checks` has the check that each wrong answer says it fails."""
+    """Describe each way in which requirements.yml does not fit the statement or the wrong answers.
+
+    `named_checks` has the check that each wrong answer says it fails.
+    """
     where = shown_path(requirements.path)
     sentences = list(sentences_of(statement))
     quotes = [*requirements.broken_by, *requirements.context]
@@ -83,7 +86,7 @@ def requirement_faults(
 
 
 def sentences_of(statement: str) -> Iterator[str]:
-    """Of its paragraphs and list items. A sentence that only leads into a list is left out."""
+    """Split a statement into sentences, leaving out any that only leads into a list."""
     is_permission = False
     for paragraph, is_in_a_list in paragraphs(statement):
         text = " ".join(paragraph.replace("**", "").split())

@@ -58,7 +58,7 @@ def withheld(assignments: Sequence[Assignment], stored_before: Collection[str] =
 def sort_files(
     course: Course, tasks: Sequence[Task], private: Withheld
 ) -> tuple[list[Path], list[Path]]:
-    """Those that the copy needs, and those beside them that nothing in it uses."""
+    """Return the files that a student copy needs, and those beside them that nothing in it uses."""
     specs = ((task.folder / "spec.py").resolve() for task in tasks if task.id in private.oracles)
     secret = {*private.files, *specs}
     own = (task.folder / name for task in tasks for name in _EXERCISE_FILES)
@@ -130,7 +130,7 @@ def _given_code_needed(course: Course, files: Files) -> list[Path]:
 
 
 def package_part(course_files: Files) -> Files:
-    """This very grader, so that students get the verdicts that their instructor gets."""
+    """Return the files of this very grader, so that students get their instructor's verdicts."""
     package = Path(__file__).parents[1]
     files = read_files(package.parent, list(files_under(package)))
     files.setdefault("grader/LICENSE", package_licence())

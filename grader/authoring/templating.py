@@ -12,7 +12,7 @@ def template(name: str, /, **fields: str) -> str:
 
 
 def templates(folder: str, /, **fields: str) -> dict[str, str]:
-    """By their paths within `folder`."""
+    """Fill in every template in a folder, and return the texts by their paths within it."""
     root = _TEMPLATES / folder
     names = (path.relative_to(root).with_suffix("").as_posix() for path in root.rglob("*.in"))
     return {name: template(f"{folder}/{name}", **fields) for name in sorted(names)}

@@ -26,7 +26,7 @@ _MENTION = re.compile(
 
 
 def used_files(root: Path, starts: Collection[Path], others: Collection[Path]) -> list[Path]:
-    """Those of `others` that `starts` name, directly or through one another."""
+    """Return those of `others` that the files in `starts` name, directly or through one another."""
     waiting, unused, used = list(starts), list(others), []
     while waiting and unused:
         source = waiting.pop()

@@ -7,7 +7,7 @@ import yaml
 
 
 def scalar(text: str) -> str:
-    """`text` as a YAML value, in quotes only if it needs them."""
+    """Write text as a YAML value, in quotes only if it needs them."""
     is_plain = re.fullmatch(r"[^\W\d][\w /.-]*", text) and yaml.safe_load(text) == text
     return text if is_plain else json.dumps(text, ensure_ascii=False)
 
@@ -18,7 +18,7 @@ def entry(mapping: yaml.Node | None, key: str) -> tuple[yaml.Node, yaml.Node] | 
 
 
 def end_of(text: str, node: yaml.Node) -> int:
-    """Where the line after `node` starts. A node's own end lies past the comments that follow."""
+    """Find where the line after `node` starts. YAML's own end of a node lies past any comments."""
     while isinstance(node, yaml.CollectionNode) and not node.flow_style:
         node = node.value[-1] if isinstance(node, yaml.SequenceNode) else node.value[-1][1]
     return text.find("\n", node.end_mark.index - 1) + 1 or len(text)

@@ -58,7 +58,7 @@ def file_stems(ids: Collection[str]) -> dict[str, str]:
 
 
 def safe_name(text: str, letters: re.RegexFlag | None = None) -> str:
-    """As much of `text` as a file's name can have."""
+    """Return as much of `text` as a file's name can have."""
     letters = letters or (re.UNICODE if sys.getfilesystemencoding() == "utf-8" else re.ASCII)
     return re.sub(r"[^\w.-]+", "_", text, flags=letters)[:48].strip("._-") or "student"
 

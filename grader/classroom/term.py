@@ -48,7 +48,7 @@ class Term:
     is_weighted: bool
 
     def percentages(self, line: TermLine) -> dict[int, float]:
-        """By column, for those that have a score."""
+        """Return a student's percentage in each column where they have a score."""
         scored = ((i, score) for i, score in enumerate(line.scores) if score is not None)
         return {index: 100 * score / self.columns[index].points for index, score in scored}
 

@@ -34,7 +34,7 @@ class Code:
 
     @property
     def is_claim(self) -> bool:
-        """It checks what the lesson says, out of the reader's sight."""
+        """Whether this is a hidden cell, which checks what the lesson says."""
         return "remove-cell" in self.tags
 
 
@@ -67,7 +67,10 @@ def has_blocks(text: str) -> bool:
 
 
 def parse_lesson(text: str, path: object) -> list[Block]:
-    """Only what a notebook can show too is allowed, so that no raw MyST reaches one."""
+    """Split a lesson into its prose, cells, questions and exercises.
+
+    Only what a notebook can show too is allowed, so that no raw MyST reaches one.
+    """
     page = read_page(text)
     blocks: list[Block] = []
     position = page.start

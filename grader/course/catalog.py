@@ -28,7 +28,7 @@ class Course:
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        """In course order. Exercises that no lesson shows come last."""
+        """The exercises by id, in the course's order. Those that no lesson shows come last."""
         folders = {path.parent.name: path.parent for path in self.root.glob("exercises/*/task.md")}
         shown: dict[str, Lesson] = {}
         for lesson in self.lessons:

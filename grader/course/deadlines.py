@@ -105,7 +105,10 @@ def in_zone(moment: datetime, zone: tzinfo | None) -> datetime:
 
 
 def days_late(handed_in: datetime, due: datetime) -> int:
-    """Each started period of 24 hours counts. The whole minute that `due` names is on time."""
+    """Count the days by which work is late.
+
+    Each started period of 24 hours counts. The whole minute that `due` names is on time.
+    """
     fewest, most = range_of_days_late(handed_in, due)
     if fewest != most:
         without = due if handed_in.tzinfo else handed_in
@@ -128,7 +131,7 @@ def range_of_days_late(handed_in: datetime, due: datetime) -> tuple[int, int]:
 
 
 def shown_time(moment: datetime) -> str:
-    """With its zone, if it has one: `2027-02-05 17:00 UTC-05:00`."""
+    """Write a time for a person, with its zone if it has one: `2027-02-05 17:00 UTC-05:00`."""
     clock = moment.strftime("%Y-%m-%d %H:%M")
     if moment.tzinfo is None:
         return clock

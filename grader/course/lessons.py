@@ -42,7 +42,10 @@ def front_page(root: Path) -> str:
 
 
 def chapter_numbers(lessons: Sequence[Lesson]) -> dict[str, int]:
-    """By each numbered lesson's page. A chapter is a numbered part of the book, counted from 1."""
+    """Return the chapter of each numbered lesson, by its page.
+
+    A chapter is a numbered part of the book, counted from 1.
+    """
     chapters = groupby((lesson for lesson in lessons if lesson.number), lambda each: each.part)
     return {each.page: number for number, (_, part) in enumerate(chapters, 1) for each in part}
 

@@ -50,7 +50,7 @@ class Repository:
         )
 
     def colab(self, path: str, branch: str = SITE_BRANCH) -> str | None:
-        """`path` is a notebook's place on that branch."""
+        """Return the address that opens a notebook in Colab, given its path on that branch."""
         if not self.github:
             return None
         repository = "/".join(self.github)
@@ -58,7 +58,11 @@ class Repository:
 
 
 def find_repository(root: Path) -> Repository | None:
-    """From _config.yml, else a GitHub `origin`, else the GitHub URL that pip installed from."""
+    """Find the course's public repository.
+
+    Its address is in _config.yml, or else it is a GitHub `origin`, or else it is the GitHub URL
+    that pip installed from.
+    """
     if configured := configured_repository(root):
         return configured
     # pip cannot install a separate course's own repository. Students get a release of it.
@@ -87,7 +91,7 @@ def binder_launch(root: Path) -> str | None:
 
 
 def site_address(root: Path) -> str | None:
-    """Where the site is published, ending in a slash: `html.baseurl`, else GitHub Pages."""
+    """Return where the site is published, ending in a slash: `html.baseurl`, or else GitHub Pages."""
     configured, repository = _setting(root, "baseurl", "html"), find_repository(root)
     if configured:
         return configured.rstrip("/") + "/"

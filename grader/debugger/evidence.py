@@ -30,7 +30,7 @@ def value_of(expression: str, value: Any) -> Value:
 
 
 def values_in(node: ast.AST, names: Mapping[str, Any]) -> tuple[Value, ...]:
-    """Those that `node` mentions, and the globals of the functions in its file that it calls."""
+    """Describe the values that `node` mentions, and the globals of the functions that it calls."""
     found: dict[str, Value] = {}
     pending = [(node, names, 0)]
     for code, visible, depth in pending:

@@ -149,7 +149,7 @@ class Finding:
 
     @property
     def is_silenced(self) -> bool:
-        """By `# grader: ignore[kind]` on its line. An error ends the program, so it never is."""
+        """Whether its line has `# grader: ignore[kind]`. An error cannot be silenced."""
         found = _SILENCED.search(self.code)
         named = re.findall(r"[\w-]+", found[1]) if found else []
         return self.kind in named and self.kind not in ERROR_KINDS

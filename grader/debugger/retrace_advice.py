@@ -76,7 +76,7 @@ _LOST_LEAF = (
 
 
 def advice_on(change: Change, library: str = "") -> str:
-    """`library` is the one whose jit was called."""
+    """Say how to avoid a retrace that this change caused. `library` is the one whose jit it was."""
     is_setting = change.aspect in ("static value", "metadata") and not change.of_function
     if library == "numpyro" and change.aspect in ("identity", "static value"):
         return _IN_NUMPYRO
@@ -98,5 +98,5 @@ def advice_on(change: Change, library: str = "") -> str:
 
 
 def advice_on_a_new_jit(library: str) -> str:
-    """`library` is the one that made the jitted function."""
+    """Say how to avoid making a jit again. `library` is the one that made the jitted function."""
     return {"numpyro": _IN_NUMPYRO, "optax": _IN_OPTAX}.get(library, _NEW_JIT)

@@ -43,7 +43,7 @@ class ExplainedRun:
 
     @property
     def table(self) -> str:
-        """Of calls, traces and compiles."""
+        """The table of calls, traces and compiles."""
         seen = self.observation
         return seen.table if seen and seen.watcher.histories else ""
 
@@ -100,7 +100,11 @@ def _from_the_script_down(error: Exception) -> Exception:
 
 
 def when_jax_is_imported(action: Callable[[], None]) -> None:
-    """Not before: a script may set JAX's environment variables ahead of its `import jax`."""
+    """Run `action` once the program imports JAX.
+
+    We must not import it first, since a script may set JAX's environment variables ahead of its
+    `import jax`.
+    """
     if "jax" in sys.modules:
         action()
     else:

@@ -35,7 +35,10 @@ class TurningPoints:
 
 
 def turning_points(answer: Answer, traced: Sequence[tuple[float, bool]]) -> TurningPoints:
-    """`traced` has the numbers in the answer's trace, each with whether it is relative."""
+    """Collect the numbers at which an answer may behave differently, from its trace and its source.
+
+    `traced` has the numbers in the answer's trace, each with whether it is relative.
+    """
     found = TurningPoints()
     for number, is_relative in traced:
         (found.tolerances if is_relative else found.thresholds).append(number)

@@ -86,7 +86,10 @@ def sort_of(case: Case) -> str:
 
 
 def as_example(case: Case, function: str | None) -> str:
-    """As a call of `function`. None where a driver stands between the case and the answer."""
+    """Write a case for a learner, as a call of `function`.
+
+    `function` is None if a driver stands between the case and the answer.
+    """
     written = [*map(spell, case.args), *(f"{k}={spell(v)}" for k, v in case.kwargs.items())]
     inputs = shorten(", ".join(written), 300)
     if function:

@@ -18,7 +18,7 @@ _SHARE_IN_A_HUNT = 0.1
 
 
 def share_of(check: str, rules: int) -> float:
-    """Of the points of an exercise that has that many rules."""
+    """Return a check's share of the points, in an exercise that has that many rules."""
     values = {"loads": 0, "examples": _EXAMPLES_SHARE, "hidden_cases": _HIDDEN_SHARE}
     if check in values:
         return values[check] * (1 if rules else 1 / sum(values.values()))

@@ -41,7 +41,10 @@ class Search:
 def find_counterexample(
     trial: Trial, miss: Miss, numbered: Sequence[Case], seconds: float
 ) -> Counterexample | None:
-    """`numbered` has the examples and the hidden cases, which `grader.replay_case` can draw."""
+    """Look for the smallest call that shows a wrong value, for at most `seconds`.
+
+    `numbered` has the examples and the hidden cases, which `grader.replay_case` can draw.
+    """
     finder = _Finder(trial, miss, seconds)
     with contextlib.suppress(Stopped, _OutOfTime):
         finder.search([] if miss.entry else numbered)
@@ -178,7 +181,7 @@ def _as_float32(tree: Any) -> Any:
 
 
 def stored_case(counterexample: Counterexample | None, exercise: Exercise) -> Case | None:
-    """None if there is none, or if it no longer fits the spec, which may have been edited."""
+    """Rebuild a counterexample's case, unless the spec has been edited so that it no longer fits."""
     try:
         args, kwargs, is_fine = wire.decode(
             json.loads(counterexample.case if counterexample else "")

@@ -45,7 +45,7 @@ class Floats:
 
     @property
     def limits(self) -> list[float]:
-        """Those that the statement has to give."""
+        """The limits that the statement has to give."""
         unsaid = (0, LARGEST_FLOAT, SMALLEST_FLOAT)
         return [each for each in (self.low, self.high, self.smallest) if abs(each) not in unsaid]
 
@@ -144,7 +144,7 @@ Domain = Floats | Integers
 
 
 def written(number: float) -> str:
-    """As a person types it: 1e30, and not 1e+30."""
+    """Write a number as a person types it: 1e30, and not 1e+30."""
     digits, _, power = f"{number:g}".partition("e")
     return f"{digits}e{int(power)}" if power else digits
 

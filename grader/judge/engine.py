@@ -89,7 +89,10 @@ class Judge:
         return result
 
     def add_public_counterexample(self, answer: Answer, result: Result) -> None:
-        """For a result whose seed is secret. It is found anew, on cases that anyone can draw."""
+        """Add a counterexample to a result whose seed is secret.
+
+        It is found anew, on cases that anyone can draw, so it gives nothing away.
+        """
         failure = result.first_failure
         if not (failure and failure.problem):
             return
@@ -101,7 +104,7 @@ class Judge:
     def grade_best(
         self, attempts: Sequence[Answer], task: Task, seed: int, private: Sequence[Case] = ()
     ) -> tuple[int, Result]:
-        """Of attempts whose order is not known: the first with the best score, and its result."""
+        """Grade several attempts, and return the position and the result of the first best one."""
         results: list[Result] = []
         for answer in attempts:
             results.append(self.grade(answer, task, seed, private=private))

@@ -158,7 +158,7 @@ class Exercise:
 
 
 def require_plain(tree: Any, subject: str) -> None:
-    """Only plain data crosses between the judge and an answer."""
+    """Refuse anything but plain data, since nothing else can cross between the judge and an answer."""
     for leaf in wire.leaves(tree):
         numeric = isinstance(leaf, (np.ndarray, np.generic)) and leaf.dtype.kind in "biufc"
         if not numeric and isinstance(wire.decode(wire.encode(leaf)), Opaque):

@@ -38,7 +38,10 @@ _ADVICE_BY_WORDS = {
 def raised_problem(
     raised: Raised, context: str, answer: Answer, *, stays_traced: bool = False
 ) -> Problem:
-    """`stays_traced`: the task rules out making an argument static, so that is not advised."""
+    """Describe an error that the answer raised.
+
+    With `stays_traced`, the task rules out making an argument static, so that is not advised.
+    """
     location = answer.locate(raised.place) or answer.locate(answer.definition)
     if raised.type_name == "MemoryError" or "RESOURCE_EXHAUSTED" in raised.message:
         return Problem(f"{context}, your code ran out of memory.", _MEMORY_ADVICE, location)

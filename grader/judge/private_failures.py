@@ -22,7 +22,10 @@ _ELEMENTS_SHOWN = 2000
 def failed_private_case(
     judge: Judge, answer: Answer, task: Task, cases: Sequence[Case]
 ) -> dict[str, Any] | None:
-    """None if a second run fails none of them."""
+    """Describe the first private case that an answer fails, by running it again.
+
+    It may fail none.
+    """
     exercise = load_exercise(task)
     with closing(judge.misses(answer, task, exercise, cases)) as misses:
         missed = next(misses, None)

@@ -25,7 +25,7 @@ _SHORTER = 8
 def allowances(
     oracle: Callable[..., Any], case: Case, expected: Any, tolerance: float, nudge: float
 ) -> list[np.ndarray]:
-    """For each leaf of the result, the error allowed in each element."""
+    """Return the error that rounding may cause in each element, for each leaf of the result."""
     inputs = [case.args, case.kwargs]
     floats = sum(np.size(leaf) for leaf in wire.leaves(inputs) if _is_float(leaf))
     if not tolerance:

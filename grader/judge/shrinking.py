@@ -23,7 +23,7 @@ Fails = Callable[[Case], bool]
 
 
 def simpler_cases(exercise: Exercise, case: Case, fails: Fails) -> Iterator[Case]:
-    """Each one fails, and is simpler than the last. A caller may stop at any of them."""
+    """Yield ever simpler cases that still fail. The caller may stop at any of them."""
 
     def candidates(case: Case) -> Iterator[Case]:
         for axis in axes(exercise):

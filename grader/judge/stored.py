@@ -41,7 +41,7 @@ class _StoredTests:
 
 
 def stored_text(task: Task, exercise: Exercise) -> str:
-    """It keeps the rules that need nothing of the spec's code."""
+    """Write an exercise's tests as JSON, with only the rules that need none of the spec's code."""
     checker = ValueChecker(task, exercise)
 
     def stored(case: Case) -> Any:

@@ -116,7 +116,7 @@ class Trial(ValueChecker):
         self.loaded, self.reload = loaded, reload
 
     def allow(self, seconds: float) -> None:
-        """From now, for whatever the answer is asked."""
+        """Give the answer this much time from now, for whatever it is asked."""
         self._session.allow(seconds)
 
     def of_part(self, entry: str, exercise: Exercise) -> "Trial":
@@ -164,7 +164,9 @@ class Trial(ValueChecker):
         return self._observed(case, self.call(case), public=public)
 
     def observe_ahead(self, hidden: Sequence[Case]) -> Problem | None:
-        """As `observe` up to the first problem, without waiting for each reply."""
+        """Do as `observe` does on each case up to the first problem, without waiting for each
+        reply.
+        """
         each = [{"call": self._request(case)} for case in hidden]
         replies = map(self._noted, self._session.ask_ahead(Called, "call", each))
         return next(filter(None, map(self._observed, hidden, replies)), None)
@@ -230,11 +232,11 @@ class Trial(ValueChecker):
         return replace(asked, got=got, expected=expected, complaint=complaint)
 
     def note_miss(self, asked: Miss, got: Any) -> None:
-        """For a rule that has compared a value itself."""
+        """Record a wrong value that a rule found itself, so that it can get a counterexample."""
         self.misses.append(self._miss(asked, got, ""))
 
     def observe_aimed(self) -> Problem | None:
-        """As `observe`, on the cases that are aimed at the numbers in this answer."""
+        """Do as `observe` does, on the cases that are aimed at the numbers in this answer."""
         drawn = [each.case for each in self.observations]
         if not (self.exercise.domains or self.exercise.lengths):
             return None

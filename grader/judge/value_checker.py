@@ -64,7 +64,9 @@ class ValueChecker:
         return self.known_allowances[key]
 
     def nudge(self, case: Case) -> float:
-        """By how much of its size an input may be off, for a method to count as sound."""
+        """Return the share of its size by which an input may be off, for a method to count as
+        sound.
+        """
         relative = self._relative_tolerance()
         return min(relative, FINE_NUDGE) if case._is_fine else relative
 

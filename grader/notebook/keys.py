@@ -15,7 +15,7 @@ from grader.tracing.places import is_jax_frame, outward
 
 
 def check_key(check: str, code: str, key: str) -> None:
-    """`key` is the text of the option that is marked right."""
+    """Run a question's code, and raise unless `key`, the option that is marked right, is right."""
     kind, _, name = check.partition(" ")
     if kind == "prints":
         with contextlib.redirect_stdout(io.StringIO()) as output:

@@ -61,7 +61,7 @@ class _Analysis:
 
 
 def play(code: str, calls: str) -> None:
-    """`show` the first call of the user's own function, and explain the whole run."""
+    """Show the first call of the user's own function, and explain the whole run."""
     analysis = _analyse(code, calls, draws=True)
     shown = {each.kind for each in analysis.in_the_picture}
     news = [each for each in analysis.in_the_run if each.kind not in shown]

@@ -63,7 +63,10 @@ class Worker:
 
     @functools.cached_property
     def runner(self) -> Runner:
-        """It starts when it is first needed, since a worker may only ever read hand-ins."""
+        """The runner.
+
+        It starts when it is first needed, since a worker may only ever read hand-ins.
+        """
         setup, sandbox = self._setup, None
         if setup.runs_samples:
             return self._closing.enter_context(sample_runner(setup.backend))

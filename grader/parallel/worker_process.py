@@ -60,7 +60,7 @@ class WorkerProcess:
             raise WorkerDied from None
 
     def dismiss(self) -> None:
-        """It drops the answer in hand, clears up and ends, as it does if the grader is killed."""
+        """Have the worker drop its answer, clear up and end, as it does if the grader is killed."""
         with contextlib.suppress(OSError):
             self._requests.close()
 

@@ -16,7 +16,7 @@ def display(text: str, html: str) -> None:
 
 
 def publish(views: dict[str, Any]) -> None:
-    """`views` has one thing under several media types. Outside a notebook, its text is printed."""
+    """Show one thing, given under several media types. Outside a notebook, its text is printed."""
     shell = kernel_shell()
     if shell:
         sys.stdout.flush()

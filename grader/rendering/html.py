@@ -43,5 +43,5 @@ _TEMPLATES.globals.update(asset=asset)
 
 
 def render(template: str, /, **fields: Any) -> str:
-    """`template` is a file of this package, or `package/file`."""
+    """Fill in a template, which is a file of this package, or else is named as `package/file`."""
     return _TEMPLATES.get_template(template).render(fields)

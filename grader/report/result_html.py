@@ -15,7 +15,7 @@ def report_html(report: Report) -> str:
 
 
 def page_verdict_html(result: Result, footer: str) -> str:
-    """For under the exercise in its own lesson, beside a Hint button."""
+    """Render a verdict to stand under its exercise in a lesson, beside a Hint button."""
     return _html([result], [], footer, in_page=True)
 
 

@@ -37,7 +37,10 @@ class Launcher(Protocol):
 
 
 def default_launcher(sandbox: Sandbox | None = None, compiled: Path | None = None) -> Launcher:
-    """With `compiled`, workers share compiled programs in that folder. Trusted answers only."""
+    """Choose how this system starts workers.
+
+    With `compiled`, they share compiled programs in that folder. Give it for trusted answers only.
+    """
     return (ForkLauncher if sys.platform == "linux" else SpawnLauncher)(sandbox, compiled)
 
 
@@ -161,7 +164,10 @@ class ForkLauncher:
 
 
 class SpawnLauncher:
-    """Of a sandbox, it enforces only the bare environment."""
+    """Starts each worker as a new process.
+
+    The only part of a sandbox it has is a bare environment.
+    """
 
     def __init__(self, sandbox: Sandbox | None = None, compiled: Path | None = None) -> None:
         self._sandbox, self._compiled = sandbox, compiled

@@ -105,7 +105,7 @@ class Runner:
             self.backend_note = self.fall_back_reason = ""
 
     def cancel(self) -> None:
-        """From another thread: whoever is waiting on a worker gets `Cancelled`."""
+        """Stop the check from another thread. Whoever is waiting on its worker gets `Cancelled`."""
         session = self._busy
         if session:
             session.is_cancelled = True

@@ -43,7 +43,7 @@ class Sandbox:
     compiled: Path | None = None
 
     def plan(self) -> dict[str, object]:
-        """As JSON data, for the process that forks workers."""
+        """Describe the sandbox as JSON data, for the process that forks workers."""
         hidden = [str(Path(path).resolve()) for path in self.hidden]
         compiled = str(self.compiled) if self.compiled and not missing_protections() else None
         return vars(self) | {"hidden": hidden, "compiled": compiled} | vars(kernel_support())

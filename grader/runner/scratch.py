@@ -23,7 +23,7 @@ class Scratch:
         self._stack = (self.path / limits.STACK_FILE).open("w+b")
 
     def stack(self) -> list[Place]:
-        """Innermost first, from the latest dump."""
+        """Return where the worker was at its latest dump of the stack, innermost first."""
         self._stack.seek(max(self._stack.seek(0, os.SEEK_END) - _STACK_BYTES, 0))
         dump = self._stack.read(_STACK_BYTES).decode(errors="replace").rpartition("Timeout (")[2]
         return [Place(file, int(line[:9])) for file, line in _STACK_LINE.findall(dump)]
@@ -45,7 +45,7 @@ class Scratch:
 
 
 def remove_folder(root: Path) -> None:
-    """Even if what it holds is nested without end, or has no permissions."""
+    """Remove a folder, even if what it holds is nested without end, or has no permissions."""
     with contextlib.suppress(RecursionError):
         shutil.rmtree(root, ignore_errors=True)
     with contextlib.suppress(OSError):

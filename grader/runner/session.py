@@ -73,7 +73,10 @@ class Session:
         return not processes.has_ended(self._process.pid)
 
     def allow(self, seconds: float) -> None:
-        """From now. Neither the grader's own work nor a wait for a core counts."""
+        """Give the worker this much time from now.
+
+        The grader's work and waits for a core do not count.
+        """
         # Looking for descendants reads every process on the machine, and it has none yet.
         self._clock = Clock(seconds, processes.family(self._process.pid, descendants=False))
 

@@ -29,7 +29,7 @@ def is_namedtuple(value: object) -> bool:
 
 
 def map_leaves(function: Callable[[Any], Any], tree: Any) -> Any:
-    """Like `jax.tree.map` on plain containers, but keeps the order of a dict's keys."""
+    """Do as `jax.tree.map` does on plain containers, but keep the order of a dict's keys."""
     if isinstance(tree, dict):
         kind = collections.OrderedDict if isinstance(tree, collections.OrderedDict) else dict
         return kind((key, map_leaves(function, item)) for key, item in tree.items())
@@ -48,7 +48,7 @@ def leaves(tree: Any) -> list[Any]:
 
 
 def own_copy(tree: Any) -> Any:
-    """As `copy.deepcopy` on plain data, several times as fast."""
+    """Copy plain data as `copy.deepcopy` does, but several times as fast."""
     if type(tree) is np.ndarray:
         return tree.copy("K")
     if type(tree) in (list, tuple):

@@ -94,7 +94,10 @@ def _require_no_secret(site: Path, secrets: Sequence[leaks.Secret]) -> None:
 
 
 def run_sphinx(course: Course, site: Path, drafted: Sequence[str] = ()) -> None:
-    """With `drafted`, only those pages are written, and links into the others are not checked."""
+    """Build the course's pages.
+
+    With `drafted`, only those pages are written, and links into the others are not checked.
+    """
     _build_book(
         course.root,
         site,

@@ -17,7 +17,7 @@ Relink = Callable[[str, str, str], str]  # from a link's text, page and anchor
 
 
 def fenced(code: str, info: str = "python") -> str:
-    """In a fence that nothing inside it can close."""
+    """Put code in a Markdown fence that nothing inside it can close."""
     fence = "`" * max([2, *map(len, re.findall(r"`+", code))]) + "`"
     return f"{fence}{info}\n{code.removesuffix(chr(10))}\n{fence}"
 

@@ -35,7 +35,7 @@ def with_model_answers(course: Course) -> list[Task]:
 
 
 def model_answer_html(course: Course, task: Task) -> str:
-    """Its docstring is the note on why it is written so."""
+    """Render a model answer, with its docstring as the note on why it is written so."""
     path = model_path(course, task)
     if not path.is_file():
         raise RequestError(f"This copy of the course has no model answer to {task.id}.")

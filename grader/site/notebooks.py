@@ -94,7 +94,7 @@ def set_up_cell(repository: Repository | None, libraries: Sequence[str] = ()) ->
 
 
 def has_notebook(blocks: Sequence[Block]) -> bool:
-    """Not a page whose only cells are hidden claims."""
+    """Whether a page gets a notebook. It does not if its only cells are hidden claims."""
     code = (block for block in blocks if not isinstance(block, Prose))
     return any(not getattr(block, "is_claim", False) for block in code)
 

@@ -7,7 +7,9 @@ from typing import Any
 
 
 def watch(shell: Any, folders: tuple[str, ...], report: str) -> None:
-    """After each cell, `report` lists the files so far."""
+    """Start noting the files under `folders` that are used, and list them in `report` after each
+    cell.
+    """
     opened: set[str] = set()
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:

@@ -57,7 +57,10 @@ def write_page_assets(
     wheel: str | None = None,
     bundler: Callable[[], Bundles] = make_bundles,
 ) -> list[str]:
-    """`wheel` is the path of the course's wheel in the site. Returns notes for the builder."""
+    """Write the scripts and styles of a site's pages.
+
+    `wheel` is the path of the course's wheel in the site. Returns notes for the builder.
+    """
     notes, folder = [], site / "_static"
     try:
         bundles = bundler()
@@ -97,7 +100,7 @@ def _embedded_fonts(site: Path) -> bytes:
 
 
 def course_script(course: Course, *, solutions: bool, wheel: str | None) -> str:
-    """Its data is `CourseData`, in scripts/types.d.ts."""
+    """Write the script that gives pages the course's data: `CourseData`, in scripts/types.d.ts."""
     shown = with_model_answers(course) if solutions else []
     repository, chapters = find_repository(course.root), chapter_numbers(course.lessons)
     from_site = {"instead": CANNOT_INSTALL, "code": INSTALL_FROM_SITE}

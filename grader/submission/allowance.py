@@ -13,7 +13,10 @@ _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 class TooSlow(GraderError):
-    """Not a RequestError, which a reader would take for one damaged file, and go on."""
+    """Reading a submission took too long.
+
+    This is not a RequestError, which a reader would take for one damaged file, and go on.
+    """
 
 
 class Allowance:

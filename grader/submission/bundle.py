@@ -59,7 +59,7 @@ def text_file(name: str, text: str) -> SourceFile:
 
 
 def disk_file(root: Path, relative: PurePosixPath) -> SourceFile | None:
-    """None unless it is a script or a notebook."""
+    """Return the file at a path, if that is a script or a notebook."""
     path = root / relative
     is_source = path.suffix.lower() in SIZE_LIMITS and os.path.isfile(path)
     return file_at(path, relative, shown_path(path)) if is_source else None

@@ -47,7 +47,7 @@ class AnswerFinder:
                 self._unreadable[file.path] = str(error)
 
     def answers(self, asked_for: Sequence[Task] = ()) -> list[tuple[Task, Answer]]:
-        """For the exercises asked for, or else for every one that is attempted."""
+        """Find the answers to the exercises asked for, or else to every one that is attempted."""
         if asked_for:
             return [(task, self.answer(task, asked_for=True)) for task in asked_for]
         found = [(task, self.answer(task)) for task in self._course.tasks.values()]
@@ -69,7 +69,7 @@ class AnswerFinder:
         return notes
 
     def answer(self, task: Task, *, asked_for: bool = False, besides: str = "") -> Answer:
-        """`besides` is the path of a file to pass over."""
+        """Find the answer to one exercise. `besides` is the path of a file to pass over."""
         with self._allowance.spending():
             candidates = self._candidates(task, asked_for, besides)
             return (

@@ -40,7 +40,7 @@ def walk(root: Path) -> Iterator[PurePosixPath]:
 def file_at(
     path: Path, relative: PurePosixPath, name: str, inside: Path | None = None
 ) -> SourceFile:
-    """It cannot be read through a link that leads out of `inside`."""
+    """Describe a file on disk, which cannot be read through a link that leads out of `inside`."""
 
     def read() -> bytes:
         # A class is read with the instructor's rights, so a link could fetch the solution.

@@ -15,7 +15,10 @@ Finder = Callable[[PurePosixPath], SourceFile | None]
 
 
 def attach_helpers(answer: Answer, find: Finder) -> None:
-    """`find` takes a path relative to the answer's folder."""
+    """Add the learner's own modules that an answer imports.
+
+    `find` takes a path relative to the answer's folder.
+    """
     # Those that the answer needs come first, since only their faults count against it.
     for optional in (False, True):
         pieces = [piece for piece in answer.pieces if piece.optional == optional]

@@ -21,7 +21,9 @@ _ADDED_SUFFIX = re.compile(r"(.+)(\.py|\.ipynb)(-\d+| ?\(\d+\))?\.(?:txt|json)",
 
 
 def without_added_suffix(path: PurePosixPath) -> PurePosixPath:
-    """`hw.py.txt` is `hw.py`, and `hw.ipynb-1.json` is `hw-1.ipynb`."""
+    """Undo a suffix that a download added: `hw.py.txt` is `hw.py`, `hw.ipynb-1.json` is
+    `hw-1.ipynb`.
+    """
     found = _ADDED_SUFFIX.fullmatch(path.name)
     return path.with_name(f"{found[1]}{found[3] or ''}{found[2]}") if found else path
 

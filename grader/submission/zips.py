@@ -54,7 +54,7 @@ def entry_time(entry: zipfile.ZipInfo) -> float:
 
 
 def read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    """At most the size that the entry claims. Raises OSError, as reading a file does."""
+    """Read an entry, up to the size that it claims. This raises OSError, as reading a file does."""
     if entry.flag_bits & _ENCRYPTED_FLAG:
         raise OSError("it needs a password")
     if entry.compress_type not in _BOUNDED_METHODS:

@@ -10,7 +10,7 @@ _COLLECTIVE = re.compile(rf"^.* = .*? ({'|'.join(COLLECTIVES)})(?:-start)?\(.*$"
 
 
 def collectives(text: str) -> Iterator[tuple[str, Place | None]]:
-    """Each operation that moves data between devices, with the user's line if XLA kept it."""
+    """Yield each operation that moves data between devices, with the user's line if XLA kept it."""
     for found in _COLLECTIVE.finditer(text):
         places = (place for place in _places(found[0], text) if is_user_file(place.file))
         yield found[1], next(places, None)

@@ -20,7 +20,7 @@ _own_work = threading.local()
 
 @contextlib.contextmanager
 def unwatched() -> Iterator[None]:
-    """For computing something with JAX from inside a hook. Watchers pass over what happens here."""
+    """Have watchers pass over this block, so that a hook can compute something with JAX."""
     before, _own_work.is_running = is_unwatched(), True
     try:
         with jax.transfer_guard("allow"):

@@ -44,7 +44,7 @@ def mapped_call(
 
 @reads_internals
 def jit_calls_in(frames: Iterable[FrameType]) -> list[tuple[JitParts, tuple[Any, ...]]]:
-    """Each jit that JAX's frames were tracing, with its positional arguments."""
+    """List each jit that JAX's frames were tracing, with its positional arguments."""
     calls = (frame.f_locals for frame in frames if frame.f_code.co_name == "_infer_params")
     return [(parts_from(names["fun"], names["ji"]), names["args"]) for names in calls]
 

@@ -99,7 +99,7 @@ def ancestry(tracer: Any) -> Ancestry | None:
 
 @reads_internals
 def creation_stack(tracer: Any) -> list[Place]:
-    """Where a tracer was made, innermost first."""
+    """Return where a tracer was made, innermost first."""
     origin = tracer._line_info if is_staged(tracer) else _attribute(tracer, "_line_info")
     frames = origin.traceback.frames if origin and origin.traceback else ()
     return [Place(frame.file_name, frame.line_num) for frame in frames]

@@ -14,7 +14,7 @@ def equation_place(equation: Any) -> Place | None:
 
 
 def all_equations(jaxpr: Any, _seen: set[int] | None = None) -> Iterator[Any]:
-    """Each equation once, even where one body is called many times."""
+    """Yield each equation once, even where one body is called many times."""
     seen = set() if _seen is None else _seen
     for equation in jax_equations.open_jaxpr(jaxpr).eqns:
         yield equation

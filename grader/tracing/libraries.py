@@ -29,7 +29,7 @@ class LibraryCall:
 
 
 def frames_inside_the_users_call() -> list[FrameType]:
-    """Those between here and the user's innermost line."""
+    """Return the frames between here and the user's innermost line."""
     return list(itertools.takewhile(lambda f: not is_user_frame(f), outward(sys._getframe(1))))
 
 
@@ -40,7 +40,10 @@ def is_in_a_numpyro_model() -> bool:
 
 
 def library_call(frames: Sequence[FrameType]) -> LibraryCall | None:
-    """`frames` lie between JAX and the user's line, innermost first."""
+    """Describe the call of a library's jit that these frames are in, if there is one.
+
+    `frames` lie between JAX and the user's line, innermost first.
+    """
     theirs = [f for f in frames if not is_jax_frame(f) and package_of(f) not in _BYSTANDERS]
     # When an answer is a library's wrapper, the exercise's driver is the one that calls it.
     theirs = list(

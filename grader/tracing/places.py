@@ -90,7 +90,7 @@ def is_running_for_the_user() -> bool:
 
 
 def traceback_places(traceback: TracebackType | None) -> list[Place]:
-    """Innermost first."""
+    """List the file and the line of each frame in a traceback, innermost first."""
     places = []
     while traceback is not None:
         places.append(Place(traceback.tb_frame.f_code.co_filename, traceback.tb_lineno))

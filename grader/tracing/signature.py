@@ -33,7 +33,7 @@ class ArrayType:
 
     @property
     def full_dtype(self) -> str:
-        """`float32` for `f32`."""
+        """The dtype as NumPy spells it: `float32` for `f32`."""
         for long, short in _DTYPE_PREFIXES:
             if self.dtype.startswith(short) and self.dtype.removeprefix(short).isdigit():
                 return long + self.dtype.removeprefix(short)

@@ -150,7 +150,9 @@ def chains(node: ast.AST) -> Iterator[ast.expr]:
 
 
 def value_chains(node: ast.AST) -> Iterator[ast.expr]:
-    """Like `chains`, less those that give only a shape or a dtype, which are never traced."""
+    """Do as `chains` does, but skip those that give only a shape or a dtype, which are never
+    traced.
+    """
     ignored: set[int] = set()
     for part in ast.walk(node):
         if isinstance(part, ast.Call) and last_name(part.func) in _READS_ONLY_A_TYPE:

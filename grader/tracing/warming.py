@@ -24,7 +24,7 @@ def import_the_compiler() -> None:
 
 
 def search_for_plugins_once() -> None:
-    """Each forked process would read every installed package's entry points, to find none."""
+    """Look for JAX's plugins before the fork, so that each worker need not search every package."""
     from importlib.metadata import entry_points
     from importlib.util import find_spec
 

@@ -74,18 +74,23 @@ class AnswerFile:
         return [n for n, file in files.items() if (file.text if file else "") != version.modules[n]]
 
     def versions(self) -> list[Version]:
-        """With the answer as it is now among them, if that is more than the starter."""
+        """List the versions, after adding the answer as it is now, if that is more than the
+        starter.
+        """
         with contextlib.suppress(OSError), self.workspace.lock:  # A workspace may be read-only.
             self._keep_current(for_good=False)
         return self.history.versions()
 
     def keep(self, draft: Draft) -> Version | None:
-        """In the history, without making it the answer."""
+        """Keep a text in the history, without making it the answer."""
         with self.workspace.lock:
             return self.history.keep(draft) if self._is_work(draft) else None
 
     def save(self, text: str, base: str) -> bool:
-        """From an editor that last saw the `base` revision. If the file moved on, only keep it."""
+        """Save from an editor that last saw the `base` revision, and return whether that worked.
+
+        If the file has changed since, the text only goes into the history.
+        """
         draft = Draft(tidy(text).encode(), "page")
         with self.workspace.lock:
             current = self.read()
@@ -123,7 +128,10 @@ class AnswerFile:
         return old
 
     def restore(self, number: int) -> Version | None:
-        """With the progress that went with it. Returns the version that holds the old text."""
+        """Make a version the answer, with its progress.
+
+        Returns the version that holds the old text.
+        """
         with self.workspace.lock:
             version = next((v for v in self.versions() if v.number == number), None)
             if not version:
@@ -172,5 +180,5 @@ class AnswerFile:
 
 
 def revision(draft: Draft) -> str:
-    """Of the file's bytes, since times are too coarse to tell two saves apart."""
+    """Hash a file's bytes. Its time would be too coarse to tell two saves apart."""
     return hashlib.sha256(draft.data).hexdigest()

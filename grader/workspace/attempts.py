@@ -84,7 +84,7 @@ def _within(workspace: Workspace, path: Path) -> str:
 
 
 def workspace_at(path: Path) -> Workspace | None:
-    """If `path` is the whole of one."""
+    """Return the workspace whose own folder is `path`, if there is one."""
     workspace = enclosing_workspace(path)
     return workspace if workspace and workspace.root == Path(os.path.abspath(path)) else None
 
@@ -92,7 +92,10 @@ def workspace_at(path: Path) -> Workspace | None:
 def find_answers(
     path: Path, course: Course, tasks: Sequence[Task] = (), bundle: Bundle | None = None
 ) -> tuple[Answers, list[str]]:
-    """For `tasks`, or else all that are attempted at `path`. With notes on unreadable files."""
+    """Find the answers at `path` to `tasks`, or else all that are attempted.
+
+    Notes on any unreadable files are returned beside them.
+    """
     finder = AnswerFinder(bundle or open_bundle(path), course)
     if workspace_at(path):
         files = (AnswerFile(Workspace(path), task) for task in tasks or course.tasks.values())

@@ -86,7 +86,9 @@ def _further_symptoms(judge: Judge, answer: Answer, result: Result, seed: int) -
 
 
 def last_counterexample(file: AnswerFile) -> Counterexample | None:
-    """It is kept until a check finds another, or finds that the values are right."""
+    """Return the counterexample that is kept until a check finds another, or finds the values
+    right.
+    """
     return file.progress.read().counterexample
 
 

@@ -29,7 +29,7 @@ def note_hand_in(workspace: Workspace, receipt: str, answers: dict[str, str]) ->
 
 
 def changed_since(workspace: Workspace, receipt: str, tasks: Iterable[Task]) -> list[str] | None:
-    """None if that hand-in was not made from this workspace."""
+    """List the answers that have changed since a hand-in, or None if it was not made from here."""
     then = _read(workspace).by_receipt.get(receipt)
     if then is None:
         return None

@@ -44,7 +44,10 @@ class Version(Draft):
 
 
 class History:
-    """Only `versions` reads them all. A save happens at every pause in typing, so it must not."""
+    """One answer's versions.
+
+    Only `versions` reads them all. A save happens at every pause in typing, so it must not.
+    """
 
     def __init__(self, folder: Path, exercise: str) -> None:
         self._folder, self._exercise = folder, exercise
@@ -57,13 +60,13 @@ class History:
         return self._read(number) if self.path(number).is_file() else None
 
     def versions(self) -> list[Version]:
-        """Oldest first."""
+        """Read every version, oldest first."""
         ends = (p.stem.rpartition("-")[2] for p in self._folder.glob(f"{self._exercise}-*.py"))
         numbers = sorted({int(end) for end in ends if end.isdecimal()})
         return list(filter(None, map(self.version, numbers)))
 
     def with_text(self, text: str) -> list[Version]:
-        """Oldest first."""
+        """Find the versions that have this text, oldest first."""
         if self._indexed_up_to() is None:
             candidates = self.versions()
         else:
@@ -71,7 +74,7 @@ class History:
         return [version for version in candidates if version.text == text]
 
     def keep(self, draft: Draft, saved_at: str | None = None) -> Version:
-        """For good: no later autosave changes it. A text that is here already is not added."""
+        """Keep a text for good, so that no later autosave changes it. It is never added twice."""
         same = self.with_text(draft.text)
         if not same:
             return self._add(draft, saved_at=saved_at or timestamp())
@@ -79,7 +82,9 @@ class History:
         return self._write(replace(same[-1], deleted=None)) if is_open else same[-1]
 
     def autosave(self, draft: Draft, before: str) -> None:
-        """`before` is the text that it was typed over."""
+        """Keep a text that was typed over `before`, as a new version or in place of a recent
+        autosave.
+        """
         last = self.version(self._last_number())
         if self.with_text(draft.text):
             return

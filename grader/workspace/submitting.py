@@ -53,7 +53,7 @@ def submit_workspace(
     only: Sequence[Task] | None = None,
     judge: Judge | None = None,
 ) -> Report:
-    """Each exercise's answer, wherever it was written, or else a version that scores higher."""
+    """Pack and grade each exercise's answer, or an earlier version of it that scores higher."""
     with _Packer(course, path, judge) as packer:
         for task, ran in in_kernel or []:
             if ran.attempted and ran.definition:
@@ -129,7 +129,7 @@ class _Packer:
         return None if text is None else Draft(text.encode(), "archive", files)
 
     def grade(self, task: Task, draft: Draft) -> Result:
-        """As whoever receives the archive will."""
+        """Grade a text as whoever receives the archive will."""
         bundle = bundle_of([text_file(*entry) for entry in _entries(task, draft).items()])
         answer = AnswerFinder(bundle, self._course).answer(task, asked_for=True)
         return self.judge.grade(answer, task, self.seed)

@@ -38,7 +38,7 @@ def statements(text: str) -> list[ast.stmt]:
 
 
 def last_name(node: ast.AST) -> str:
-    """`sqrt`, for both `sqrt` and `jnp.sqrt`."""
+    """Return the last part of a dotted name: `sqrt`, for both `sqrt` and `jnp.sqrt`."""
     return getattr(node, "attr", None) or getattr(node, "id", "")
 
 
@@ -47,7 +47,7 @@ def functions(module: ast.Module) -> list[ast.FunctionDef]:
 
 
 def jit_decorator(function: ast.FunctionDef) -> ast.expr | None:
-    """Only where it is the sole decorator, so that an edit need not respect others."""
+    """Return a function's jit decorator, if that is its only one and so is simple to edit."""
     decorators = function.decorator_list
     return decorators[0] if len(decorators) == 1 and mentions_of("jit", decorators[0]) else None
 

@@ -44,7 +44,7 @@ class Hunt:
         self._further: dict[Path, list[Case]] = {}
 
     def run(self, right: list[Path], sample: int | None) -> Outcome:
-        """`sample` limits the mutants, and the rewrites too."""
+        """Try the mutants and rewrites of the right answers, or only `sample` of each sort."""
         outcome = Outcome()
         mutants = [(path, each) for path in right for each in mutants_of(read_text(path))]
         rewrites = [(p, each) for p in right for each in rewrites_of(read_text(p), self._task)]

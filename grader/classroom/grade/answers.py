@@ -38,7 +38,10 @@ class Found:
 def find_answers(
     hand_ins: Mapping[str, Sequence[Upload]], course: Course, tasks: Sequence[Task]
 ) -> Found:
-    """`hand_ins` are by key, earliest first. One that is refused spoils no other."""
+    """Find the answers in a student's hand-ins, which are given by key, earliest first.
+
+    A hand-in that is refused spoils no other.
+    """
     reader = _Reader(course, tasks)
     try:
         for key, uploads in hand_ins.items():

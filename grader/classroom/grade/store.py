@@ -47,7 +47,7 @@ class VerdictKey:
 
 
 def answer_digest(answer: Answer) -> str:
-    """It covers where the code stands too, since a verdict cites files and lines."""
+    """Hash an answer's code, and where that code stands, since a verdict cites files and lines."""
     pieces = [asdict(piece) for piece in (*answer.pieces, *answer.modules.values())]
     return digest([answer.origin, pieces, answer.problem and asdict(answer.problem)])
 

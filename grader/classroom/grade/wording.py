@@ -11,7 +11,7 @@ from grader.words import count, listing, plain_number
 
 
 def answer(candidates: Sequence[Candidate], student: Student) -> str:
-    """Which answer counts, what it earns, and why it is the one."""
+    """Say which answer counts, what it earns, and why it is the one."""
     best, *others = candidates
     result, hand_in = best.result, best.hand_in
     text = (
@@ -84,7 +84,7 @@ def _comments(exercise: str, student: Student) -> str:
 
 
 def marked_late(lateness: Lateness) -> str:
-    """For the instructor."""
+    """Tell the instructor what became of work that is marked late, but has no time."""
     if not lateness.is_late:
         outcome = "It is taken to be within its extension."
     elif lateness.percent:
@@ -95,7 +95,7 @@ def marked_late(lateness: Lateness) -> str:
 
 
 def early_extension(deadline: Deadline, due: datetime | None) -> str:
-    """For the instructor, since such a date is likely to have a slip in it."""
+    """Warn the instructor of an extension that ends before the due date, which is probably a slip."""
     if not (deadline.extended_by and deadline.time and due):
         return ""
     if not range_of_days_late(due, deadline.time)[0]:

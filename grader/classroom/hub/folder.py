@@ -49,7 +49,10 @@ def _migrate(folder: Path) -> None:
 
 
 class HubFolder:
-    """It tells a student only what is theirs. `user` must come from the hub."""
+    """The hub's assignments, hand-ins and feedback.
+
+    It tells a student only what is theirs, so `user` must always come from the hub.
+    """
 
     def __init__(self, folder: Path, course: Course) -> None:
         self.path, self.course = folder, course
@@ -61,7 +64,9 @@ class HubFolder:
             (folder / name).mkdir(exist_ok=True)
 
     def assignments(self, user: str) -> list[Reply]:
-        """Those that are open, and closed ones in which this user has a receipt or feedback."""
+        """List the open assignments, and the closed ones in which this user has a receipt or
+        feedback.
+        """
         is_open, files = self._open(), self.assignment_files()
         collected = (path.name for path in (self.path / "handed-in").iterdir())
         returned = (path.stem for path in (self.path / "returned").glob("*.zip"))
@@ -100,7 +105,7 @@ class HubFolder:
         return page
 
     def assignment_files(self) -> dict[str, Path]:
-        """By name, whether they are open or closed."""
+        """Return each assignment's file by its name, whether it is open or closed."""
         paths = sorted((self.path / "assignments").iterdir())
         return {
             p.stem: p for p in paths if p.suffix.lower() in (".yml", ".yaml") and p.name[0] != "."
@@ -118,7 +123,10 @@ class HubFolder:
             mark.touch()
 
     def give_back(self, name: str, feedback: bytes, grades: Mapping[str, Reply]) -> None:
-        """`feedback` is a run's zip. `grades` has the total and the points of each user."""
+        """Let students read their feedback on an assignment.
+
+        `feedback` is a run's zip. `grades` has the total and the points of each user.
+        """
         buffer = io.BytesIO(feedback)
         with zipfile.ZipFile(buffer, "a") as archive:
             for user, grade in grades.items():

@@ -21,7 +21,10 @@ class GradingJob:
     failure: str = ""
 
     async def run(self, course: Course, *paths: Path) -> None:
-        """`paths` are those that `main` takes after the course."""
+        """Grade in another process, which gets none of the hub's tokens.
+
+        `main` explains `paths`.
+        """
         environment = {
             k: v for k, v in os.environ.items() if not k.startswith(("JUPYTERHUB_", "JPY_"))
         }

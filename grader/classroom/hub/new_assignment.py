@@ -14,7 +14,10 @@ from grader.files import write_atomically
 
 
 def create_assignment(hub: HubFolder, form: Mapping[str, str], exercises: Sequence[str]) -> str:
-    """It begins closed. Returns its name. Its first run draws a seed, which students never see."""
+    """Write a new, closed assignment from the staff's form, and return its name.
+
+    It has no seed. Its first run draws one, which students never see.
+    """
     if not (form.get("title") and exercises):
         raise RequestError("An assignment needs a title and at least one exercise.")
     fields = {

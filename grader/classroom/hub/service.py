@@ -22,7 +22,10 @@ class _HandIns(web.RequestHandler):
         self._folder, self._hub = folder, hub
 
     async def prepare(self) -> None:
-        """Only a token in the header counts. A browser sends none unasked, so none is forged."""
+        """Find out who is asking, from the token in the header.
+
+        A cookie does not count, since a browser would also send that with a forged request.
+        """
         kind, _, token = self.request.headers.get("Authorization", "").partition(" ")
         is_token = kind.lower() in ("token", "bearer") and token
         who = is_token and await self._hub.user_for_token(token, sync=False)
@@ -65,7 +68,7 @@ class _HandIns(web.RequestHandler):
 
 
 async def serve_hand_ins(folder: HubFolder, host: str | None) -> None:
-    """At the address that the hub gave, until the hub ends it."""
+    """Take hand-ins at the address that the hub gave, until the hub ends this service."""
     prefix = re.escape(os.environ["JUPYTERHUB_SERVICE_PREFIX"])
     route = (f"{prefix}([^/]*)", _HandIns, {"folder": folder, "hub": HubAuth()})
     await serve_as_service(web.Application([route]), host, 2 * LARGEST_BYTES)

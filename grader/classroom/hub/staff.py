@@ -200,7 +200,7 @@ class _Week(_HubPage):
 
 
 async def serve_staff_pages(hub: HubFolder, host: str | None) -> None:
-    """At the address that the hub gave, until the hub ends it."""
+    """Serve the staff pages at the address that the hub gave, until the hub ends this service."""
     if not os.environ.get("JUPYTERHUB_HOST"):
         raise RequestError(
             "The staff pages need JupyterHub's `subdomain_host`. Without it, a script on a "

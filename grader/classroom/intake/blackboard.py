@@ -17,7 +17,10 @@ _RECEIPT_BYTES = 2**20
 
 
 def with_user_names(uploads: list[tuple[Label, Item]]) -> list[tuple[Label, Item]]:
-    """Both a title and a user name may hold `_`, so a receipt is believed before a guess."""
+    """Replace each Blackboard label's id with the student's user name.
+
+    Both a title and a user name may hold `_`, so a receipt is believed before a guess.
+    """
     heads = sorted({label.id for label, _ in uploads if label.source == "Blackboard"})
     title = "_".join(_shared_start([head.split("_")[:-1] for head in heads]))
     people = {head: (head[len(title) + 1 :],) * 2 for head in heads}

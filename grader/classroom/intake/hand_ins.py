@@ -112,7 +112,10 @@ def _described(index: list[_PackedUpload]) -> HandIn:
 
 
 def pack(uploads: Sequence[Upload]) -> bytes:
-    """Of a file that is never graded, only the name is kept. No file's time is."""
+    """Zip some uploads as one hand-in.
+
+    Of a file that is never graded, only the name is kept. No file's time is kept.
+    """
     limits = SIZE_LIMITS | {".zip": bundle.MAX_ZIP_BYTES}
     room, index = 2 * bundle.MAX_ZIP_BYTES, []
     buffer = io.BytesIO()

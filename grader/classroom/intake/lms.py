@@ -46,7 +46,11 @@ def moodle_label(name: str) -> Label | None:
 
 
 def blackboard_label(name: str) -> Label | None:
-    """Its id still begins with the assignment's title, which only the whole class can show."""
+    """Read the name of a file from Blackboard.
+
+    The id still begins with the assignment's title. `blackboard.py` takes that off, once it has
+    seen the whole class.
+    """
     found = _BLACKBOARD.fullmatch(name)
     if not found:
         return None
@@ -103,7 +107,7 @@ SYSTEMS = (
 
 
 def lms_of(label: Label) -> Lms | None:
-    """None if a person named the file."""
+    """Return the system that a label came from, or None if a person named the file."""
     return next((lms for lms in SYSTEMS if lms.source == label.source), None)
 
 

@@ -51,7 +51,7 @@ def plain_label(name: str, *, is_folder: bool) -> Label:
 
 
 def original(path: PurePosixPath) -> tuple[PurePosixPath, int]:
-    """Without the `-2` or ` (2)` that a later copy gets, and that number."""
+    """Return a path without the `-2` or ` (2)` that a later copy gets, and that number."""
     found = _COPY.search(path.stem)
     if not found:
         return path, 0
@@ -71,12 +71,12 @@ def _bare(text: str) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    """Without accents, case or punctuation."""
+    """Split a name into words, without accents, case or punctuation."""
     return re.findall(r"[^\W_]+", _bare(name))
 
 
 def squeezed(name: str) -> str:
-    """As Canvas writes a name into a file's."""
+    """Write a name as Canvas does in a file's name: in lower case, with nothing between its words."""
     return "".join(name_words(name))
 
 

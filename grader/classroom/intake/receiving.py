@@ -80,7 +80,7 @@ def _tables_and_edits(request: Request, assignment: Assignment, record: Record) 
 
 
 def keep(inputs: Inputs, assignment: Assignment, folder: Path, staging: Path | None) -> None:
-    """After this, the next run finds all that this one was given, even if this one is killed."""
+    """Save the hand-ins and tables, so that the next run finds them even if this one is killed."""
     for path in sorted(staging.iterdir()) if staging else ():
         write_atomically(folder / layout.HANDED_IN / path.name, path.read_bytes())
         path.unlink()

@@ -52,7 +52,11 @@ def open_download(
 
 
 def with_canvas_labels(uploads: list[Upload], canvas_ids: Collection[str]) -> list[Upload]:
-    """Among more added files than uploads, only a gradebook shows which names are Canvas's."""
+    """Label the uploads whose names have the id of a student in Canvas's gradebook.
+
+    If a download has more added files than uploads, its names alone do not show that it is
+    Canvas's.
+    """
     if any(label.source != "folder" for label, _ in uploads):
         return uploads
     read = [lms.canvas_label(item.name) for _, item in uploads]

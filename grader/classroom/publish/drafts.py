@@ -18,7 +18,10 @@ _RUNNING = (
 
 
 def student_files(folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
-    """Each student's JSON file, with what it holds. The instructor's own files are passed over."""
+    """Yield each student's JSON file, with what it holds.
+
+    The instructor's own files are skipped.
+    """
     for path in sorted((folder / layout.RESULTS).glob("*.json")):
         with contextlib.suppress(ValueError, OSError):
             stated = json.loads(path.read_bytes())
@@ -42,7 +45,7 @@ class Drafts:
         write_atomically(folder / layout.UNFINISHED, _RUNNING)
 
     def path(self, name: str) -> Path:
-        """Where to write the draft of a file, or to read it."""
+        """Return where the draft of a file is written and read."""
         self._names[name] = None
         (self._drafts / name).parent.mkdir(parents=True, exist_ok=True)
         return self._drafts / name

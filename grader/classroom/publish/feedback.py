@@ -95,7 +95,7 @@ def feedback_comment(grade: Grade) -> str:
 
 
 def comments_on(grade: Grade) -> list[str]:
-    """In the instructor's own words."""
+    """Return the instructor's comments on a student's work."""
     rows = (row for row in grade.student.adjustments if row.comment)
     return [f"On {row.exercise}: {row.comment}" if row.exercise else row.comment for row in rows]
 

@@ -9,7 +9,10 @@ from grader.rendering.links import SITE_VARIABLE, Link, atlas
 
 
 class Links:
-    """With `local`, pages that are not published are linked on this machine's disk."""
+    """Links to lessons.
+
+    With `local`, one that is not published is linked on this machine's disk.
+    """
 
     def __init__(self, course: Course, *, local: bool) -> None:
         repository = find_repository(course.root)

@@ -112,7 +112,7 @@ def causes_of(result: Result) -> Iterator[tuple[tuple[str, str], Problem]]:
 def attention_list(
     rows: Mapping[Student, StudentRow], *, with_reminders: bool
 ) -> list[tuple[StudentRow, str]]:
-    """Those whom the instructor should look at, and why."""
+    """List the students whom the instructor should look at, each with the reason."""
     urgent: list[tuple[StudentRow, str]] = []
     # Those who only handed in nothing are often many, and seldom need anything done.
     absent: list[tuple[StudentRow, str]] = []
@@ -125,7 +125,7 @@ def attention_list(
 
 
 def remark(grade: Grade) -> str:
-    """For the instructor: what was not graded, and why."""
+    """Tell the instructor what was not graded for a student, and why."""
     obstacles = {text.removeprefix(f"{name}: "): text for name, text in grade.obstacles.items()}
     return " ".join(filter(None, [grade.reason, *obstacles.values(), *notes_of(grade)]))
 

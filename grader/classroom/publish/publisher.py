@@ -44,7 +44,7 @@ class Published:
 
 
 class Publisher:
-    """Nothing that the folder shows changes before `finish`."""
+    """Writes a results folder's outputs. Nothing that the folder shows changes before `finish`."""
 
     def __init__(
         self,

@@ -42,7 +42,10 @@ def alike_in_class(
     rows: Mapping[Student, StudentRow],
     code: Mapping[Student, Mapping[str, str]],
 ) -> list[Likeness] | None:
-    """`code` has each student's answers by exercise. Returns None if the library is missing."""
+    """Find the answers that look alike.
+
+    `code` has each student's answers by exercise. Returns None if the library is missing.
+    """
     found: list[Likeness] = []
     for task in tasks:
         # A group's members share their answer, so one of them stands for all.

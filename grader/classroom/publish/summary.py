@@ -74,7 +74,7 @@ def print_attention(
 
 
 def print_changes(terminal: Terminal, changes: Sequence[tuple[str, str, str]], file: str) -> None:
-    """Each has an id, a name and what changed."""
+    """Print the scores that changed, each given as an id, a name and what changed."""
     if changes:
         terminal.line()
         terminal.line((f"Scores that changed ({len(changes):,})", "yellow"))

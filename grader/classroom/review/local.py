@@ -23,7 +23,7 @@ LARGEST_FORM_BYTES = 2**20
 def serve_review(
     course: Course, folder: Path, port: int, *, open_browser: bool, say: Callable[[str], None]
 ) -> None:
-    """It returns after Ctrl-C, once the folder's files have every edit."""
+    """Serve a results folder's pages until Ctrl-C, and until its files have every edit."""
     results = ResultsFolder(course, folder)
     listener = listen_on(port)
     port, token = listener.getsockname()[1], secrets.token_hex(24)

@@ -259,7 +259,10 @@ class _Download(_OfAClass):
 
 
 def review_routes(prefix: str, site: ReviewSite) -> list[Any]:
-    """`prefix` is a pattern that ends in a slash, with one group for the assignment's name."""
+    """Return the routes of a review's pages.
+
+    `prefix` is a pattern that ends in a slash, with one group for the assignment's name.
+    """
     pages = {
         "": _ClassPage,
         "student": _StudentPage,

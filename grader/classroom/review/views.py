@@ -59,7 +59,7 @@ def mistake_key(cause: tuple[str, str]) -> str:
 
 
 def mistakes(graded: GradedClass) -> dict[str, Mistake]:
-    """By key, with the commonest first."""
+    """Group the class's mistakes by their keys, with the commonest first."""
     found: dict[tuple[str, str], Mistake] = {}
     for grade in graded.grades.values():
         for name, counted in grade.counted.items():

@@ -14,7 +14,7 @@ Week = Mapping[str, PublishedGrade]
 def people_across(
     weeks: Sequence[Week], listed: Sequence[RosterLine]
 ) -> dict[Person, dict[int, PublishedGrade]]:
-    """Each student, with their grade in each week that has them, by the week's position."""
+    """Match students across weeks, and return each one's grades by the week's position."""
     roster = Roster(
         Person([*line.identifiers, line.name][0], line.name, [*line.identifiers]) for line in listed
     )
@@ -53,7 +53,7 @@ def _match(week: Week, roster: Roster) -> dict[str, Person | None]:
         return next(filter(None, map(roster.with_identifier, grade.identifiers)), [])
 
     def by_number_and_name(id: str, grade: PublishedGrade) -> list[Person]:
-        """For the earliest folders, which do not say whether their numbers last."""
+        """Match by both, for the earliest folders, which do not say whether their numbers last."""
         return [
             person for person in by_any_name(grade) if person.id == id and grade.source != "Moodle"
         ]

@@ -49,7 +49,7 @@ class Roster:
         return [each for each in fits if _short(text) in map(str.casefold, each.identifiers)]
 
     def with_name(self, text: str) -> list[Person]:
-        """`Wu, Kim` is `Kim Wu` and `kim_wu`, but it is not `wu_kim`."""
+        """Find the people with a name. `Wu, Kim` fits `Kim Wu` and `kim_wu`, but not `wu_kim`."""
         return self._index.get(("name", _spoken(text)), [])
 
     def with_canvas_name(self, text: str) -> list[Person]:

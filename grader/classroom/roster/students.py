@@ -47,7 +47,10 @@ class Lateness:
 
 
 def deadline_of(student: Student, exercise: str, assignment: Assignment) -> Deadline:
-    """Of an extension in the adjustments and one in Moodle, the later holds."""
+    """Work out when a student's exercise is due.
+
+    If they have an extension in the adjustments and another in Moodle, the later holds.
+    """
     granted = {each.exercise: each.due for each in student.adjustments if each.due}
     typed, moodles = granted.get(exercise) or granted.get(WHOLE), student.moodle_extension
     if typed:
@@ -60,7 +63,10 @@ def deadline_of(student: Student, exercise: str, assignment: Assignment) -> Dead
 def lateness_of(
     time: datetime | None, is_marked_late: bool, deadline: Deadline, assignment: Assignment
 ) -> Lateness:
-    """Without a time, only a mark makes work late, and only a flat penalty can be applied."""
+    """Work out how late a hand-in is, and its penalty.
+
+    Without a time, only a mark makes work late, and only a flat penalty can be applied.
+    """
     penalty = assignment.late_penalty
     if time and deadline.time and assignment.due:
         days = days_late(time, deadline.time)

@@ -43,7 +43,9 @@ class Adjustment:
 
     @property
     def key(self) -> str:
-        """It stays the same when the row moves, and changes when its score or comment is edited."""
+        """A name for this row, which survives a move, and changes if its score or comment is
+        edited.
+        """
         return digest([self.student_id.casefold(), self.exercise, self.score, self.comment])[:16]
 
 

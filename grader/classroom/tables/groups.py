@@ -9,7 +9,7 @@ _SYNONYMS = {"canvas_user_id": "student_id", "group_name": "group"}
 
 
 def read_groups(file: TableFile) -> dict[str, str]:
-    """Each student's group, by what the table calls them."""
+    """Read each student's group, by whatever the table calls that student."""
     headers, records = read_records(file, _SYNONYMS, lambda headers: "group" in headers)
     if "group" not in headers:
         raise RequestError(f"{file.path} needs a column called group, or group_name.")

@@ -73,7 +73,7 @@ class TableFile:
 
     @cached_property
     def data(self) -> bytes:
-        """It is read once, so that the copy which is kept is what was used."""
+        """The file's bytes. They are read once, so that the copy which is kept is what was used."""
         if self.path.stat().st_size > _MAX_BYTES:
             raise RequestError(f"{self.path} is too large to be a table of one class.")
         return self.path.read_bytes()

@@ -14,7 +14,10 @@ from grader.words import listing
 
 
 def report(failure: Failure, kind: str, cause: Blame, why: str, *fixes: Remedy | str) -> Finding:
-    """`fixes` are for a tracer that has to stay one."""
+    """Make the finding for an error about a tracer.
+
+    `fixes` apply if the value has to stay traced.
+    """
     place = failure.site.place
     if cause.made_at:
         if cause.made_at != place:
@@ -31,7 +34,7 @@ def report(failure: Failure, kind: str, cause: Blame, why: str, *fixes: Remedy |
 
 
 def misplaced_static(failure: Failure, name: str | None) -> str | None:
-    """For a jit that has static arguments already, but not this one."""
+    """Advise on a jit that has static arguments already, but does not have this one among them."""
     for parts, args in reversed(jax_frames.jit_calls_in(failure.all_frames) or []):
         names = positional_names(parts.function, len(args))
         static = static_names(

@@ -50,7 +50,11 @@ Diagnoser = Callable[[Failure], Finding | None]
 def diagnose(
     error: BaseException, on_fault: Callable[[Exception], None] = lambda fault: None
 ) -> Finding | None:
-    """None for an error that has nothing to do with tracing, or if the diagnosis itself fails."""
+    """Turn an exception into a finding.
+
+    The result is None if the error has nothing to do with tracing. If the diagnosis itself fails,
+    that fault goes to `on_fault`.
+    """
     try:
         failure = Failure(error)
         diagnoser = _diagnoser(failure) if failure.user_frames else None

@@ -145,7 +145,7 @@ class Failure:
 
     @cached_property
     def arguments(self) -> dict[str, ast.expr]:
-        """Those of the failing call, under their parameters' names where these are known."""
+        """The arguments of the failing call, under their parameters' names where those are known."""
         call = self.site.call
         if not call:
             return {}
@@ -157,7 +157,7 @@ class Failure:
 
     @property
     def argument_values(self) -> dict[str, Any]:
-        """As far as the source tells."""
+        """The values of those arguments, as far as the source tells."""
         return {n: source.look_up(node, self.site.names) for n, node in self.arguments.items()}
 
     @property
@@ -168,7 +168,7 @@ class Failure:
         return {ast.unparse(node): value for node, value in known}
 
     def as_argument(self, name: str) -> str | None:
-        """`name`, if it is a parameter of the failing function or a part of one."""
+        """Return `name` if it is a parameter of the failing function, or a part of one."""
         root = re.split(r"\W", name)[0]
         return name if root in source.parameters(self.site.frame.f_code) else None
 

@@ -124,7 +124,7 @@ def _odd_one(
 
 
 def vmap_place(failure: Failure) -> Place:
-    """Where `in_axes` is written, if the call shows that."""
+    """Find where `in_axes` is written, if the failing call shows that."""
     site = failure.site
     name = getattr(getattr(site.call, "func", None), "id", "")
     for scope in (source.scope_at(site.place), source.enclosing(site.place)[0]):

@@ -78,7 +78,10 @@ def _size_was_given(failure: Failure, functions: set[str], tracer: Any) -> bool:
 
 
 def is_numpy_size(failure: Failure) -> bool:
-    """As in `np.zeros(n)`, where jnp's version would refuse too."""
+    """Whether a tracer was given to NumPy as a size, as in `np.zeros(n)`.
+
+    jnp would refuse it too.
+    """
     first = next(iter(failure.arguments.values()), None)
     makes_an_array = failure.library == "numpy" and failure.callee.endswith(_MADE_TO_SIZE)
     return makes_an_array and first is not None and failure.is_traced(first)

@@ -144,7 +144,7 @@ def _is_pure(source: Source, call: cst.Call) -> bool:
 
 
 def is_jit(decorator: Any) -> bool:
-    """For `jit`, `jit(...)` and `partial(jit, ...)`."""
+    """Whether a decorator is `jit`, `jit(...)` or `partial(jit, ...)`."""
     if not isinstance(decorator, cst.Call):
         return last_name(decorator) == "jit"
     return "jit" in map(last_name, [decorator.func, *(each.value for each in decorator.args[:1])])
@@ -160,7 +160,7 @@ def is_literal(node: Any) -> bool:
 
 
 def is_constant(source: Source, node: Any) -> bool:
-    """For a literal, and for a name that is bound once in the whole file, to a literal."""
+    """Whether a node is a literal, or a name that the whole file binds once, to a literal."""
     if is_literal(node):
         return True
     values = (
@@ -170,7 +170,10 @@ def is_constant(source: Source, node: Any) -> bool:
 
 
 def is_linear(node: Any) -> bool:
-    """Its derivative is a constant, so computing it where it is not chosen cannot make a NaN."""
+    """Whether an expression has a constant derivative.
+
+    Computing such an expression where it is not chosen cannot make a NaN gradient.
+    """
     if isinstance(node, cst.UnaryOperation):
         return is_linear(node.expression)
     if isinstance(node, cst.BinaryOperation):
@@ -183,7 +186,10 @@ def is_linear(node: Any) -> bool:
 
 
 def has_finite_derivative(source: Source, node: Any, scope: Any, seen: frozenset[str]) -> bool:
-    """With respect to the arguments of `scope`, following its variables back to them."""
+    """Whether an expression's derivative by the arguments of `scope` is always finite.
+
+    Its variables are followed back to those arguments.
+    """
     for call in source.all(cst.Call, node):
         if last_name(call.func) not in _FINITE_DERIVATIVES or not _is_pure(source, call):
             return False

@@ -52,7 +52,10 @@ _NOT_COMPARED = "the new lines mean the same as the old, since they could not be
 
 
 def candidates(text: str, finding: Finding, *, is_script: bool = True) -> list[CandidatePatch]:
-    """Those with no condition come first. One that a probe shows to be wrong is left out."""
+    """List the patches that follow a finding's remedies.
+
+    Those with no condition come first. One that a probe shows to be wrong is left out.
+    """
     found: dict[str, CandidatePatch] = {}
     # Code in a form that a patcher does not expect gets no patch from it.
     unexpected = (

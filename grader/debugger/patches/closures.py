@@ -47,7 +47,7 @@ def pass_the_capture(source: Source, finding: Finding, remedy: Remedy) -> Iterat
 
 
 def hoist_the_jit(source: Source, finding: Finding, remedy: Remedy) -> Iterator[CandidatePatch]:
-    """To the top level, with the variables around it as arguments."""
+    """Move a jitted function to the top level, and pass it the variables that it closed over."""
     lines = range(finding.line, finding.line + 3)  # It names a decorator's line.
     for function in source.all(cst.FunctionDef):
         if source.line_of(function) in lines and _is_jitted(source, function):

@@ -19,7 +19,7 @@ _UP_TO_ONE = frozenset({"arcsin", "arccos", "arctanh"})
 def guard_the_operation(
     source: Source, finding: Finding, remedy: Remedy
 ) -> Iterator[CandidatePatch]:
-    """`where(c, sqrt(x), 0)` as `where(c, sqrt(where(c, x, 1.0)), 0)`. Its value cannot change."""
+    """Rewrite `where(c, sqrt(x), 0)` as `where(c, sqrt(where(c, x, 1.0)), 0)`, of equal value."""
     on_the_line: list[Any] = [
         *source.on_line(finding.line, cst.Call),
         *source.on_line(finding.line, cst.BinaryOperation),

@@ -20,7 +20,7 @@ _UPDATES = {"set": None, "add": "+", "subtract": "-", "multiply": "*", "divide":
 def reduce_with_a_mask(
     source: Source, finding: Finding, remedy: Remedy
 ) -> Iterator[CandidatePatch]:
-    """`x[mask].sum()` as `jnp.sum(x, where=mask)`."""
+    """Rewrite `x[mask].sum()` as `jnp.sum(x, where=mask)`."""
     jnp = source.alias("jax.numpy")
     for call in source.on_line(finding.line, cst.Call):
         name, owner = last_name(call.func), getattr(call.func, "value", None)
@@ -67,7 +67,7 @@ def _mask(source: Source, item: cst.Subscript) -> str | None:
 def update_with_a_mask(
     source: Source, finding: Finding, remedy: Remedy
 ) -> Iterator[CandidatePatch]:
-    """`x.at[mask].set(f(x[mask]))`, where `f` is arithmetic, as `where(mask, f(x), x)`."""
+    """Rewrite `x.at[mask].set(f(x[mask]))` as `where(mask, f(x), x)`, if `f` is arithmetic."""
     for call in source.on_line(finding.line, cst.Call):
         item, method = getattr(call.func, "value", None), last_name(call.func)
         if not isinstance(item, cst.Subscript) or last_name(item.value) != "at":

@@ -31,7 +31,7 @@ def keeping_values(module: ast.Module) -> ast.Module:
 
 
 class Collector:
-    """Also stands in for standard output."""
+    """Gathers a program's results. It stands in for standard output, to get the printed ones."""
 
     def __init__(self) -> None:
         self._values: list[Any] = []
@@ -78,13 +78,16 @@ def _sample(leaf: np.ndarray) -> np.ndarray:
 
 
 def steady(one: Results, other: Results) -> Results:
-    """Without timings and the like, which differ between two runs of the same code."""
+    """Keep the results that are the same in two runs of one program, which drops any timings."""
     # As text, since NaN does not equal itself.
     return {key: value for key, value in one.items() if repr(other.get(key)) == repr(value)}
 
 
 def agree(reference: Results, patched: Results, *, mends_nan: bool = False) -> bool:
-    """With `mends_nan`, anything may stand where the reference is not finite."""
+    """Whether a patched program's results are those of the reference.
+
+    With `mends_nan`, anything may stand where the reference is not finite.
+    """
     return all(
         key in patched and _close(value, patched[key], mends_nan)
         for key, value in reference.items()

@@ -24,7 +24,7 @@ class Source:
         self._descendants: dict[cst.CSTNode, list[cst.CSTNode]] = {}
 
     def all(self, kind: type[Node], within: cst.CSTNode | None = None) -> list[Node]:
-        """In the order of the text, outer before inner."""
+        """Find the nodes of a kind, in the order of the text, with outer ones before inner ones."""
         return [node for node in self._nodes_in(within or self.module) if isinstance(node, kind)]
 
     def _nodes_in(self, node: cst.CSTNode) -> list[cst.CSTNode]:
@@ -44,7 +44,7 @@ class Source:
         return self._parents.get(node)
 
     def around(self, node: cst.CSTNode, *kinds: type) -> list[Any]:
-        """Innermost first."""
+        """Find the nodes of these kinds that enclose a node, innermost first."""
         found = []
         while node := self.parent(node):
             found += [node] if isinstance(node, kinds) else []
@@ -55,7 +55,11 @@ class Source:
         return next(iter(self.around(node, cst.FunctionDef)), self.module)
 
     def direct_calls(self, name: cst.Name, scope: Any) -> list[cst.Call]:
-        """Empty if the function is also used in another way, since those calls are not in view."""
+        """Find the calls of a function.
+
+        The list is empty if the function is also used in another way, since not all its calls are
+        then in view.
+        """
         uses = [each for each in self.names(scope) if each.value == name.value and each is not name]
         calls = [self.parent(each) for each in uses]
         are_calls = (getattr(c, "func", None) is use for c, use in zip(calls, uses, strict=True))
@@ -83,7 +87,11 @@ class Source:
         return self.bound_in(self.module) | {each.name.value for each in self.all(cst.ClassDef)}
 
     def full_name(self, node: Any) -> str:
-        """`jax.numpy.sum` for `jnp.sum`, and `builtins.max` for `max`. Empty for anything else."""
+        """Resolve a name through the imports: `jax.numpy.sum` for `jnp.sum`, `builtins.max` for
+        `max`.
+
+        The result is empty for anything that is neither imported nor built in.
+        """
         if isinstance(node, cst.Attribute):
             owner = self.full_name(node.value)
             return owner and f"{owner}.{node.attr.value}"
@@ -96,7 +104,7 @@ class Source:
         return self.module.code_for_node(node)
 
     def operand(self, node: Any) -> str:
-        """In brackets, unless it binds tightly without them."""
+        """Return a node's code, in brackets unless it binds tightly without them."""
         is_tight = isinstance(
             node, (cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.BaseNumber)
         )
@@ -112,7 +120,7 @@ class Source:
                 yield name
 
     def bindings(self, scope: cst.CSTNode) -> Iterator[cst.Name]:
-        """Each name that is given a value somewhere in a node."""
+        """Yield each name that is given a value somewhere in a node."""
         yield from (each.name for each in self.all(cst.Param, scope))
         yield from (each.name for each in self.all(cst.FunctionDef, scope) if each is not scope)
         kinds = (
@@ -197,7 +205,7 @@ def statement(text: str) -> Any:
 
 
 def last_name(node: Any) -> str:
-    """`sum`, for both `sum` and `jnp.sum`."""
+    """Return the last part of a dotted name: `sum`, for both `sum` and `jnp.sum`."""
     node = node.attr if isinstance(node, cst.Attribute) else node
     return node.value if isinstance(node, cst.Name) else ""
 

@@ -44,7 +44,10 @@ class Trials:
         return steady(one.results, other.results) if one and other else None
 
     def run(self, patched: Mapping[str, str]) -> PatchTrial | None:
-        """None if it crashed or took too long."""
+        """Run the program with these texts in place of its files.
+
+        None means that it crashed or hung.
+        """
         key = frozenset(patched.items())
         if key not in self._done:
             self._done[key] = self._run(patched, without_jit=False)

@@ -73,7 +73,7 @@ def findings_html(
     lines: Sequence[tuple[str, str]] = (),
     not_checked: Sequence[NotChecked] = (),
 ) -> str:
-    """Under the `error` that they explain, if there was one, and its `lines` of source."""
+    """Render findings as HTML, under the `error` that they explain and its `lines` of source."""
     return render(
         "debugger/note.html",
         problems=list(map(view_of_finding, findings)),

@@ -19,7 +19,7 @@ def outcome(picture: TracePicture) -> str:
 
 
 def news(picture: TracePicture) -> Iterator[tuple[Step, set[Name]]]:
-    """Each step, with the names that are new or changed since its function's last step."""
+    """Yield each step, with the names that are new or changed since its function's last step."""
     known: dict[int, set[Name]] = {}
     for step in picture.steps:
         yield step, set(step.names) - known.get(step.listing, set())

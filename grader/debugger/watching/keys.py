@@ -162,7 +162,11 @@ class StepKey:
     _streak: int = 0
 
     def called(self, function: str, arguments: dict[str, Any], output: Any) -> Finding | None:
-        """Only a step that is fed its own results: one fixed key for evaluation is deliberate."""
+        """Note a call, and report a step that keeps getting the same key.
+
+        Only a step that is fed its own results counts, since one fixed key for evaluation is
+        deliberate.
+        """
         given = set(map(id, jax.tree.leaves(arguments)))
         is_fed = any(id(result()) in given for result in self._results)
         value = _value_of(arguments.get(self.name)) if self.name else None

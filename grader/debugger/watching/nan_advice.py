@@ -60,7 +60,7 @@ _OPERATORS = {ast.Div: "/", ast.Pow: "**", ast.Mult: "*", ast.MatMult: "@"}
 
 
 def nan_finding(equation: Any, argument: str | None) -> Finding | None:
-    """None if the equation comes from no line of the user's."""
+    """Make the finding for the equation that gave a NaN, if it comes from a line of the user's."""
     place, node = equation_place(equation), _expression(equation)
     if place is None:
         return None

@@ -58,7 +58,7 @@ def code_behind_a_library() -> Any:
 
 
 def library_that_made(function: Any) -> str | None:
-    """For a closure that the user jitted as it came, such as an Optax optimiser's `update`."""
+    """Name the library that made a closure which the user jitted, such as Optax's `update`."""
     inner = innermost(function)
     if not inspect.isfunction(inner) or "<locals>" not in inner.__code__.co_qualname:
         return None

@@ -25,7 +25,7 @@ def warnings_of_jax() -> Iterator[list[logging.LogRecord]]:
 
 
 def why_no_accelerator(warned: list[logging.LogRecord]) -> str:
-    """Empty on a machine that simply has none."""
+    """Say why JAX could not start an accelerator. This is empty if the machine simply has none."""
     reasons = []
     for platform in ("tpu", "cuda", "rocm"):
         try:

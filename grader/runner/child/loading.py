@@ -29,7 +29,10 @@ def remember_sources(sources: Mapping[str, str]) -> None:
 
 
 def load_answer(pieces: Sequence[Piece], absent: list[str]) -> ModuleType:
-    """`absent` gains the modules that could not be found, and that the answer can do without."""
+    """Run an answer's code, and return it as a module.
+
+    Modules that are missing, and that the answer can do without, are added to `absent`.
+    """
     # Under a name that no module of the learner's can have.
     module = sys.modules["__answer__"] = ModuleType("__answer__")
     module.__file__ = pieces[0].file if pieces else "answer.py"

@@ -69,7 +69,10 @@ class Probes:
         self._settings = jax_settings.settings()
 
     def import_libraries(self, modules: list[str]) -> list[str]:
-        """Before the answer loads, so that it cannot be the cause. Holds what to install."""
+        """Import a task's libraries, and say what to install if one fails.
+
+        This comes before the answer loads, so that the answer cannot be the cause.
+        """
         advice = import_libraries(modules)
         self._settings = jax_settings.settings()
         self._output.take()

@@ -31,7 +31,7 @@ _LOADED_BEFORE_ANY_ANSWER = frozenset(sys.modules)
 
 
 def trace_whole(caller: Callable[..., Any], values: Sequence[Any]) -> Program | None:
-    """None for an entry point that cannot be traced, such as one that ends in `float(...)`."""
+    """Trace a whole call of the answer, or return None if it cannot be, as with `float(...)`."""
 
     def array_results(*traced: Any) -> list[Any]:
         return [leaf for leaf in jax.tree.leaves(caller(*traced)) if isinstance(leaf, jax.Array)]

@@ -26,7 +26,7 @@ def _to_device(leaf: Any) -> Any:
 
 
 def bind(function: Callable[..., Any], call: Call) -> tuple[Callable[..., Any], list[Any]]:
-    """`function` with its static arguments closed over, and the arguments that remain."""
+    """Return `function` with its static arguments closed over, and the arguments that remain."""
     traced = traced_arguments(call)
 
     def caller(*values: Any) -> Any:
@@ -43,7 +43,7 @@ def is_real_array(leaf: Any) -> bool:
 
 
 def copied(tree: Any) -> Any:
-    """With memory of its own, so that donating one leaves the other. Compiles nothing."""
+    """Copy a tree's arrays, so that donating one tree leaves the other. This compiles nothing."""
 
     def copy(leaf: Any) -> Any:
         on_device = is_real_array(leaf) and not isinstance(leaf, np.ndarray)

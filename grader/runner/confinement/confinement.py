@@ -76,7 +76,10 @@ class Confinement:
             (on_cpu if platform == "cpu" else on_accelerator).apply()
 
     def after_answer(self) -> None:
-        """Without Landlock, an answer could leave a private case where the next would print it."""
+        """Remove what an answer left in shared folders, if there is no Landlock to keep it out.
+
+        It could otherwise leave a private case where the next answer would print it.
+        """
         if self._files or self._uid is None:
             return
         for folder in {*_OPEN_TO_ALL, tempfile.gettempdir()}:

@@ -34,7 +34,7 @@ class Book:
         self.site = site
 
     def folder_for(self, path: str) -> Path | None:
-        """Where a file of the site is, or None until it has been built."""
+        """Return the folder that has a file of the site, or None until that file has been built."""
         return self.site
 
     def progress(self) -> dict[str, Any] | None:

@@ -21,7 +21,7 @@ class CheckQueue:
         self._used_at: float | None = None  # None while the runner has no processes
 
     def warm_up(self) -> None:
-        """So that even the first check finds a worker ready."""
+        """Start the runner, so that even the first check finds a worker ready."""
         if self._used_at is None:
             self._thread.submit(self._runner.describe)
         self._used_at = time.monotonic()
@@ -38,7 +38,10 @@ class CheckQueue:
     async def take_first_reply(
         self, name: str, job: Callable[[Callable[[Outcome], None]], object]
     ) -> Outcome:
-        """For a job that publishes its reply, and then goes on in its turn."""
+        """Run a job in its turn, and return as soon as it publishes its reply.
+
+        The job then goes on.
+        """
         reply: Future[Outcome] = Future()
 
         def run() -> None:

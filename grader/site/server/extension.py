@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 
 
 class Grader(ExtensionApp):
-    """It reads, writes and starts nothing until someone opens the course."""
+    """The Jupyter Server extension.
+
+    It reads, writes and starts nothing until the course is opened.
+    """
 
     name = "grader"
 
@@ -41,7 +44,7 @@ class Grader(ExtensionApp):
     how_to_log_in = ""  # Only `grader serve` has no login page to send people to.
 
     def load_config_file(self, *_: Any, **__: Any) -> None:
-        """None. The server would take on whatever such a file said about its own checks."""
+        """Load no file, because the server would take on whatever one said about its own checks."""
 
     def initialize_handlers(self) -> None:
         self._closing = contextlib.ExitStack()

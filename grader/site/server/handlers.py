@@ -63,7 +63,7 @@ def _explained(error: BaseException | None) -> str:
 
 class _Private(_OfTheCourse):
     def get_login_url(self) -> str:
-        """`grader serve` refuses outright, where Jupyter would show a page about passwords."""
+        """Refuse outright under `grader serve`, where Jupyter would show a page about passwords."""
         if self.app.how_to_log_in:
             raise web.HTTPError(403)
         return super().get_login_url()

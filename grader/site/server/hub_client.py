@@ -20,7 +20,7 @@ class HubClient:
         return await self._ask("")
 
     async def exercises_of(self, name: str) -> list[str]:
-        """Empty if it takes any."""
+        """Ask the hub for an open assignment's exercises. The list is empty if it takes any."""
         for each in (await self.assignments())["assignments"]:
             if each["name"] == name and each["is_open"]:
                 return each["exercises"]

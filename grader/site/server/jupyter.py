@@ -81,7 +81,7 @@ class CourseServer(ServerApp):
             loop.run_until_complete(asyncio.wait(unfinished, timeout=5))
 
     def load_config_file(self, *_: Any, **__: Any) -> None:
-        """None: someone's own Jupyter settings may switch the token off, or allow any origin."""
+        """Load no file, since someone's own settings may switch the token off, or allow any origin."""
 
     def init_signal(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
@@ -100,7 +100,7 @@ class CourseServer(ServerApp):
 def make_server(
     workspace: Path, ip: str, port: int, *, open_browser: bool, **course: Any
 ) -> CourseServer:
-    """`course` has the settings of the extension."""
+    """Make a Jupyter server for one learner. `course` has the settings of the extension."""
     config = Config(Grader=course)
     config.ServerApp.update(
         ip=ip,

@@ -200,7 +200,7 @@ class PageApi:
         return [t for t in self.course.tasks.values() if t.id in exercises or not exercises]
 
     def notebook(self, page: str) -> Path:
-        """Its place in the workspace, where it is written if it is missing."""
+        """Return a lesson's notebook in the workspace, after writing it there if it is missing."""
         path = site_path(page)
         text = course_notebooks(self.course, [page]).get(path)
         if text is None:

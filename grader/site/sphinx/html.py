@@ -41,7 +41,7 @@ def link_to_the_manual(app: Sphinx, config: Any) -> None:
 
 
 def add_sidebar_link(config: Any, text: str, path: str) -> None:
-    """`path` is from the root of the book that is being built."""
+    """Put a link above the contents. `path` is from the root of the book that is being built."""
     config.templates_path = [*config.templates_path, str(Path(__file__).parent / "templates")]
     config.html_context = config.html_context | {"sidebar_link": {"text": text, "path": path}}
     config.html_sidebars = config.html_sidebars or {"**": _SIDEBAR}

@@ -13,7 +13,10 @@ from grader.words import count
 
 
 def use_the_cache(app: Sphinx, config: Any) -> None:
-    """`force` asks for outputs that are never stale, which `run_pages` sees to."""
+    """Have MyST-NB take its outputs from our cache.
+
+    A course's `force` asks for outputs that are never stale, which `run_pages` sees to.
+    """
     if config.nb_execution_mode == "force":
         config.nb_execution_mode = "cache"
     config.nb_execution_cache_path = str(outputs_folder(course_of(app)))

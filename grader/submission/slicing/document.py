@@ -28,7 +28,7 @@ class Statement:
 
     @cached_property
     def essence(self) -> str:
-        """Without layout, comments and docstrings."""
+        """The statement without its layout, comments and docstrings."""
         if self.node is None:
             return self.text
         try:
@@ -56,7 +56,7 @@ class Document:
 
     @cached_property
     def bindings(self) -> dict[str, list[int]]:
-        """For each name, the positions of the statements that bind it."""
+        """The positions of the statements that bind each name."""
         found: dict[str, list[int]] = {}
         for position, statement in enumerate(self.statements):
             for name in statement.names.binds:
@@ -75,7 +75,7 @@ def script_document(name: str, text: str) -> Document:
 
 
 def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
-    """`cells` are code cells with the numbers that a reader knows them by."""
+    """Read a notebook's code cells, each given with the number that a reader knows it by."""
     document = Document(name, is_notebook=True)
     for position, (number, source) in enumerate(cells):
         written = magics.written_file(source)
@@ -89,7 +89,7 @@ def notebook_document(name: str, cells: Iterable[tuple[int, str]]) -> Document:
 
 
 def forget_documents() -> None:
-    """For a caller that reads many submissions, and none of them twice."""
+    """Empty the cache of parsed cells, for a caller that reads many submissions once each."""
     _cell_statements.cache_clear()
 
 

@@ -20,7 +20,10 @@ _STARTER_RAN_LAST = "The starter was run after your answer. Your answer is what 
 
 
 class Extractor:
-    """`graded` holds every name that some exercise requires."""
+    """Cuts each exercise's answer out of one script or notebook.
+
+    `graded` holds every name that some exercise requires.
+    """
 
     def __init__(self, document: Document, graded: Collection[str]) -> None:
         self._document, self._graded = document, graded
@@ -40,7 +43,7 @@ class Extractor:
     def answer(
         self, task: Task, *, starter_counts: bool = False, up_to: int | None = None
     ) -> Answer:
-        """With `up_to`, the exercise's function is as it was after that statement."""
+        """Cut out one answer. With `up_to`, its function is as it was after that statement."""
         document = self._document
         needed, roots, attempted = Slice(), [], starter_counts
         for name in task.requires:

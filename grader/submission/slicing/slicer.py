@@ -46,7 +46,10 @@ class Slice:
 
 
 class Slicer:
-    """`graded` holds every name that some exercise requires."""
+    """Finds the statements that a definition needs.
+
+    `graded` holds every name that some exercise requires.
+    """
 
     def __init__(self, document: Document, graded: Collection[str]) -> None:
         self._document, self._statements, self._graded = document, document.statements, graded
