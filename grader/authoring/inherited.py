@@ -23,7 +23,7 @@ def inherited_record(tasks: Iterable[Task]) -> str:
 
 
 def is_inherited(root: Path, task: Task) -> bool:
-    """Whether the exercise's tests are still those that were verified in the course it came from."""
+    """Whether its tests are still those that were verified in the course it came from."""
     path = root / RECORD
     if not path.exists():
         return False

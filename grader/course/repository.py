@@ -91,7 +91,7 @@ def binder_launch(root: Path) -> str | None:
 
 
 def site_address(root: Path) -> str | None:
-    """Return where the site is published, ending in a slash: `html.baseurl`, or else GitHub Pages."""
+    """Return where the site is published, ending in a slash: `html.baseurl`, or GitHub Pages."""
     configured, repository = _setting(root, "baseurl", "html"), find_repository(root)
     if configured:
         return configured.rstrip("/") + "/"

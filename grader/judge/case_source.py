@@ -17,7 +17,7 @@ class CaseSource:
         return hidden_cases(task, exercise, seed)
 
     def allowances(self, task: Task) -> Allowances:
-        """Return where to keep the rounding that is allowed on each case, once that is worked out."""
+        """Return where to keep the rounding allowed on each case, once it is worked out."""
         return {}
 
 

@@ -181,7 +181,7 @@ def _as_float32(tree: Any) -> Any:
 
 
 def stored_case(counterexample: Counterexample | None, exercise: Exercise) -> Case | None:
-    """Rebuild a counterexample's case, unless the spec has been edited so that it no longer fits."""
+    """Rebuild a counterexample's case, unless it no longer fits the spec."""
     try:
         args, kwargs, is_fine = wire.decode(
             json.loads(counterexample.case if counterexample else "")

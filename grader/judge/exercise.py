@@ -158,7 +158,7 @@ class Exercise:
 
 
 def require_plain(tree: Any, subject: str) -> None:
-    """Refuse anything but plain data, since nothing else can cross between the judge and an answer."""
+    """Refuse anything but plain data, since nothing else can be sent to an answer."""
     for leaf in wire.leaves(tree):
         numeric = isinstance(leaf, (np.ndarray, np.generic)) and leaf.dtype.kind in "biufc"
         if not numeric and isinstance(wire.decode(wire.encode(leaf)), Opaque):
@@ -212,7 +212,10 @@ def draw_cases(
     with blaming(written_in) if written_in else blaming_the_spec(task):
         cases = list(draw(rng) or ())
         if not cases or not all(isinstance(case, Case) for case in cases):
-            raise ValueError("a function that draws cases must yield at least one Case")
+            raise ValueError(
+                "a function that draws cases must yield at least one Case, as in "
+                "`yield Case(x, 3)`, after `from grader.spec import Case`"
+            )
         for case in cases:
             require_plain([case.args, case.kwargs], "a Case holds")
     return cases

@@ -34,6 +34,9 @@ class Terminal:
             self.line((line.plain.rstrip(), style), indent=indent)
 
     def markdown(self, source: str) -> None:
+        if not self._console.color_system:  # Only its backticks can then show what is code.
+            self.line(source)
+            return
         from rich.markdown import Markdown  # Slow to import.
 
         self._console.print(Markdown(self._printable(source), code_theme="ansi_dark"))

@@ -156,3 +156,10 @@ def test_rows_that_disagree_stop_the_run(grade_here):
 )
 def test_each_started_day_counts(handed_in, due, days):
     assert days_late(parse_time(handed_in), parse_time(due)) == days
+
+
+def test_excusing_a_student_is_the_only_cause_given_for_the_change(grade_here):
+    write(CLASS, {"a.py": RIGHT, "b.py": EAGER})
+    grade_here()
+    write(Path(), {"mine.csv": "student_id,excused\na,yes\n"})
+    assert "a: from 10 to excused: an adjustment." in grade_here("--adjustments", "mine.csv").out

@@ -114,3 +114,7 @@ def test_an_unusable_request_exits_2_with_a_reason(cli, tmp_path, arguments, wor
     assert (outcome.code, outcome.out) == (2, "")
     assert words in outcome.err
     assert "has a fault" not in outcome.err
+
+
+def test_a_hint_keeps_its_backticks_where_there_is_no_colour_to_mark_code(cli):
+    assert "`with grader.observe():`" in cli("hint", "fade_to_grey").out

@@ -95,7 +95,7 @@ def marked_late(lateness: Lateness) -> str:
 
 
 def early_extension(deadline: Deadline, due: datetime | None) -> str:
-    """Warn the instructor of an extension that ends before the due date, which is probably a slip."""
+    """Warn the instructor of an extension that ends before the due date, probably by a slip."""
     if not (deadline.extended_by and deadline.time and due):
         return ""
     if not range_of_days_late(due, deadline.time)[0]:

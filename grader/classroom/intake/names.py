@@ -76,7 +76,7 @@ def name_words(name: str) -> list[str]:
 
 
 def squeezed(name: str) -> str:
-    """Write a name as Canvas does in a file's name: in lower case, with nothing between its words."""
+    """Write a name as Canvas does in a file's name: in lower case, with no spaces."""
     return "".join(name_words(name))
 
 

@@ -63,7 +63,8 @@ def _causes(
 ) -> list[str]:
     if after is _NOBODY:
         return ["no longer listed under this id"]
-    if before.adjusted.get(exercise) != after.adjusted.get(exercise):
+    is_or_was_excused = "excused" in (before.status, after.status)
+    if is_or_was_excused or before.adjusted.get(exercise) != after.adjusted.get(exercise):
         return ["an adjustment"]
     if after.status == "no_submission":
         return ["the hand-in was removed"]

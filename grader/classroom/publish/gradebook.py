@@ -162,7 +162,7 @@ class GradebookFiller:
         return self._table.to_bytes()
 
     def standard_copy(self) -> str | None:
-        """Return the gradebook as the LMS writes it, if a spreadsheet has changed the file's form."""
+        """Return the gradebook as the LMS writes it, if a spreadsheet has changed its form."""
         table, header = self._table, self._layout.header
         separators = ",;" if self.system == "Canvas" else ","
         in_place = table.rows[0] is header and header[0]

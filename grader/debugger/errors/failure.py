@@ -145,7 +145,7 @@ class Failure:
 
     @cached_property
     def arguments(self) -> dict[str, ast.expr]:
-        """The arguments of the failing call, under their parameters' names where those are known."""
+        """The failing call's arguments, under their parameters' names where those are known."""
         call = self.site.call
         if not call:
             return {}

@@ -85,7 +85,7 @@ def _lost_update(function: str, argument: str, place: Place) -> Finding:
 def ignored_twins(
     arguments: dict[str, Any], captures: list[Capture], jaxpr: Any
 ) -> Iterator[tuple[str, Place]]:
-    """Yield each part of an argument that a trace ignored while it read a global of the same name."""
+    """Yield each part of an argument that a trace ignored, for a global of the same name."""
     outside = {each.name: each for each in captures if each.name.isidentifier()}
     for name, tree in arguments.items():
         for path, part in source.contents(tree, name, depth=1):

@@ -81,7 +81,7 @@ class CourseServer(ServerApp):
             loop.run_until_complete(asyncio.wait(unfinished, timeout=5))
 
     def load_config_file(self, *_: Any, **__: Any) -> None:
-        """Load no file, since someone's own settings may switch the token off, or allow any origin."""
+        """Load no file, since one may switch the token off, or allow any origin."""
 
     def init_signal(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
