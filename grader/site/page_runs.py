@@ -105,7 +105,9 @@ class PageRunner:
         inputs = RunInputs(_versions(self._course, page.name), files)
         data = {"inputs": asdict(inputs), "tags": _tags(page.notebook)}
         bundle = CacheBundleIn(page.notebook, str(page.path), data=data)
-        self._cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
+        # jupyter-cache 1.0 trims itself after each write, and drops a record made meanwhile.
+        with self._lock("cache"):
+            self._cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
         return inputs
 
     def _lock(self, name: str) -> filelock.BaseFileLock:
