@@ -21,8 +21,9 @@ from grader.runner.runner import Runner
 ROUNDS, CHECKS = 15, 500
 TARGET_MILLISECONDS, TARGET_MEGABYTES = 100, 5
 # Timed in the page, up to the frame that shows the verdict. Each click has an edit to save first.
-_CLICK = """(exercise) => new Promise((resolve) => {
-  const result = exercise.querySelector(".result");
+_CLICK = """(exercise) => new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error("No passing verdict came within a minute.")), 60_000);
+  const result = exercise.querySelector(".result > .verdict");
   const start = performance.now();
   const watcher = new MutationObserver(() => {
     if (!result.querySelector("[data-status=passed]")) return;
