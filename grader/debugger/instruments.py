@@ -188,7 +188,7 @@ class Observation:
     def compiles(self) -> int:
         """How often they were compiled. Eager operations, which compile too, are left out."""
         if not self.watcher.sees_traces:
-            return self.watcher.other_compiles
+            return self.watcher.compiles.others
         return sum(history.compiles for history in self.watcher.histories.values())
 
     def __enter__(self) -> Self:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from grader.debugger.findings import Finding
 from grader.debugger.scripts import ExplainedRun
 from grader.debugger.views.finding_views import view_of_finding
+from grader.debugger.watching.compiles import Event
 from grader.debugger.watching.history import CallHistory
-from grader.debugger.watching.watcher import Event
 from grader.rendering.html import render
 from grader.rendering.locations import shown_line
 
@@ -44,7 +44,7 @@ class _Lane:
 def run_report(run: ExplainedRun, command: str) -> str:
     watcher = run.observation.watcher if run.observation else None
     lanes = {id(each): _Lane(each, []) for each in watcher.histories.values()} if watcher else {}
-    for event in watcher.events if watcher else ():
+    for event in watcher.compiles.events if watcher else ():
         lanes[id(event.history)].events.append(event)
     return render(
         "debugger/run.html",
