@@ -23,6 +23,7 @@ from grader.site.npm import FetchFailed, bundled, licences
 # A server answers for this file itself, which is how a page knows that it is served.
 SERVER_SCRIPT = "course-server.js"
 SCRIPTS = ("codemirror.js", "course-data.js", SERVER_SCRIPT, "course.js")
+MANUAL_SCRIPT = "manual.js"
 STYLES = ("course.css", "workbench.css")
 HOSTED_STYLES = "course-with-fonts.css"  # A hosted server sends this in place of the first.
 SCRIPTS_FOLDER = Path(__file__).parent / "scripts"
@@ -38,6 +39,7 @@ _FONT_FACE = (
 class Bundles:
     course: str
     editor: str
+    manual: str
 
 
 def assignment(name: str, value: Any) -> str:
@@ -46,7 +48,7 @@ def assignment(name: str, value: Any) -> str:
 
 def make_bundles() -> Bundles:
     editor = bundled(SCRIPTS_FOLDER, "codemirror.js") + licences(SCRIPTS_FOLDER)
-    return Bundles(bundled(SCRIPTS_FOLDER, "main.js"), editor)
+    return Bundles(bundled(SCRIPTS_FOLDER, "main.js"), editor, bundled(SCRIPTS_FOLDER, "manual.js"))
 
 
 def write_page_assets(
@@ -72,7 +74,7 @@ def write_page_assets(
         # With no esbuild either, the browser loads the modules one by one.
         for path in SCRIPTS_FOLDER.glob("*.js"):
             write_atomically(folder / "modules" / path.name, path.read_bytes())
-        bundles = Bundles('import("./modules/main.js");\n', "")
+        bundles = Bundles('import("./modules/main.js");\n', "", 'import("./modules/manual.js");\n')
     texts = (
         bundles.editor,
         course_script(course, solutions=solutions, wheel=wheel),
@@ -81,6 +83,7 @@ def write_page_assets(
     )
     for name, text in zip(SCRIPTS, texts, strict=True):
         write_atomically(folder / name, text)
+    write_atomically(folder / MANUAL_SCRIPT, bundles.manual)
     for name in STYLES:
         write_atomically(folder / name, (_STYLES_FOLDER / name).read_bytes())
     styles = (_STYLES_FOLDER / STYLES[0]).read_bytes()

@@ -15,6 +15,7 @@ import { leadWithTheBestPage } from "./search.js";
 import { ownServer } from "./server.js";
 import { addSiteToNotebook, showInstallCommand } from "./set_up.js";
 import { addressOf, canRunCode } from "./site.js";
+import { mendTheme } from "./theme.js";
 import { startWorkView } from "./work_view.js";
 import { Workbench } from "./workbench.js";
 import { workspace } from "./workspace.js";
@@ -68,23 +69,6 @@ function startStaticPage() {
   all(".install").forEach(showInstallCommand);
   all(".move-drafts").forEach(offerToMoveDrafts);
   all(".run-it a[download]").forEach(addSiteToNotebook);
-}
-
-/** A control needs a spoken name with the words that it shows, and what scrolls must take the focus. */
-function mendTheme() {
-  for (const each of all(".search-button-field, .theme-switch-button, .cell summary"))
-    each.removeAttribute("aria-label");
-  for (const fold of all(".bd-sidenav summary")) fold.ariaLabel = "Show or hide these pages";
-  for (const box of all(".bd-article :is(.highlight pre, .pst-scrollable-table-container)")) {
-    if (box.scrollWidth > box.clientWidth || box.closest(".exercise, [data-lesson]"))
-      box.tabIndex = 0;
-  }
-  // On a phone the sidebar is a dialog, which a link within the page would leave open.
-  for (const drawer of document.querySelectorAll("dialog")) {
-    drawer.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && target.closest("a[href]")) drawer.close();
-    });
-  }
 }
 
 // Where the modules are not bundled, they may arrive after that event.

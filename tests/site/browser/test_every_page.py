@@ -7,7 +7,7 @@ import pytest
 
 from grader.site.npm import bundled
 from tests.sampling import is_sampled
-from tests.site.browser.pages import LESSON, SUM, WRONG, Exercise
+from tests.site.browser.pages import LESSON, ROOT, SUM, WRONG, Exercise
 
 expect = pytest.importorskip("playwright.sync_api").expect
 PHONE = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"}
@@ -75,12 +75,36 @@ def test_the_static_site(visit, faults, look):
     assert [fault for path in pages for fault in faults(visit(path, **look))] == []
 
 
+def test_every_page_of_the_manual(visit, faults):
+    tabs, found = [visit("manual/index.html", **look) for look in (PHONE, DESK)], []
+    origin = tabs[0].url.removesuffix("manual/index.html")
+    paths = [path.relative_to(ROOT / "docs") for path in sorted(ROOT.glob("docs/**/*.md"))]
+    for number, path in enumerate(paths):
+        tab = tabs[number % 2]
+        tab.goto(f"{origin}manual/{path.with_suffix('.html').as_posix()}")
+        found += faults(tab, is_audited=is_sampled(path.name, 0.12))
+    assert len(paths) > 20
+    assert not found, "\n".join(found)
+
+
+def test_the_served_course_and_its_manual_link_to_each_other(learn):
+    page = learn(LESSON, **DESK)
+    page.get_by_role("link", name="The manual").click()
+    page.get_by_role("main").get_by_role("link", name="the Python API").click()
+    expect(page.get_by_role("main")).to_contain_text("static_argnums")
+    page.get_by_role("link", name="Back to the course").click()
+    expect(page.get_by_role("link", name="Start lesson 1")).to_be_visible()
+
+
 @pytest.mark.parametrize("look", [PHONE, DESK], ids=["dark phone", "light desk"])
 def test_an_exercise_with_everything_open(learn, faults, look):
     exercise = Exercise(page := learn(LESSON, **look))
     exercise.write(WRONG)
-    for label in ("Hint", "Model answer", "Show it", "Check"):
+    for label in ("Hint", "Model answer", "Show it"):
         exercise.press(label)
+    # The page scrolls to the model answer when it comes, which would move the button mid-click.
+    expect(exercise.root.locator(".model-answer")).to_be_in_viewport()
+    exercise.press("Check")
     expect(exercise.result).to_contain_text("not yet")
     page.locator(".question .wrong").first.check()
     exercise.press("Run")

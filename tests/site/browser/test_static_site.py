@@ -10,6 +10,7 @@ from urllib.parse import urljoin, urlsplit
 import nbformat
 import pytest
 
+from grader.authoring import leaks
 from grader.site.npm import FetchFailed
 from grader.site.page_assets import write_page_assets
 from tests.site.browser.pages import LESSON, RIGHT, ROOT, SITE, SUM, WRONG, Exercise, store_format_1
@@ -201,10 +202,27 @@ def test_every_local_link_leads_somewhere(site):
     assert len(texts) > 50
 
 
+def texts_under(folder):
+    files = [path for path in folder.rglob("*") if path.suffix in (".html", ".ipynb", ".js", ".md")]
+    return {path: path.read_text(encoding="utf-8") for path in files}
+
+
+def test_the_manual_holds_no_exercise_s_spec_or_solution(site, course):
+    manual = [leaks.Text(p.name, text.encode()) for p, text in texts_under(site / "manual").items()]
+    answers = leaks.solution_secrets(course)
+    assert [answer.what for answer in answers if any(map(answer.is_in, manual))] == []
+    words = "".join("".join(page.plain for page in manual).split())
+    for spec in ROOT.glob("exercises/*/spec.py"):
+        declaration = spec.read_text(encoding="utf-8").rpartition("Exercise(")[2]
+        assert "".join(declaration.split()) not in words, spec
+
+
 def test_the_site_holds_no_solution_spec_claim_or_path_of_the_build_machine(site):
-    files = [path for path in site.rglob("*") if path.suffix in (".html", ".ipynb", ".js", ".md")]
-    everything = "".join(path.read_text(encoding="utf-8") for path in files)
-    for secret in ("check_key", "# fails:", "grader.spec", str(ROOT), "ipykernel_"):
-        assert secret not in everything
+    texts = texts_under(site)
+    everything = "".join(texts.values())
+    # The manual teaches authors these words, so the test above searches it for the code itself.
+    lessons = "".join(text for path, text in texts.items() if site / "manual" not in path.parents)
+    assert [word for word in ("check_key", "# fails:", "grader.spec") if word in lessons] == []
+    assert [path for path in (str(ROOT), "ipykernel_") if path in everything] == []
     for model in ROOT.glob("solutions/*/solution.py"):
         assert model.read_text(encoding="utf-8").split("\n")[0].strip('"') not in everything

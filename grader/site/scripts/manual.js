@@ -1,0 +1,5 @@
+// All that the manual's pages run.
+
+import { mendTheme } from "./theme.js";
+
+mendTheme();
