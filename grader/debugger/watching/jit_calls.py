@@ -23,7 +23,7 @@ from grader.tracing.signature import (
 
 
 @dataclass(frozen=True)
-class JitCall:
+class WatchedCall:
     parts: compat.JitParts
     args: Any
     kwargs: Any
@@ -73,7 +73,7 @@ class TracedCall:
         code: The code that the user knows the function by. It is None if none of it is theirs.
     """
 
-    def __init__(self, call: JitCall, log: TraceLog, *, nested: bool) -> None:
+    def __init__(self, call: WatchedCall, log: TraceLog, *, nested: bool) -> None:
         self.call, self.log, self.nested = call, log, nested
         self.through = libraries.library_call(libraries.frames_inside_the_users_call())
         self.made_by: str | None = None

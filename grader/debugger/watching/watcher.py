@@ -22,7 +22,7 @@ from grader.debugger.watching.donations import note_donations
 from grader.debugger.watching.eager_loops import LOOPS, LoopLog
 from grader.debugger.watching.finding_log import FindingLog
 from grader.debugger.watching.history import CallHistory, Trace
-from grader.debugger.watching.jit_calls import JitCall, TracedCall
+from grader.debugger.watching.jit_calls import TracedCall, WatchedCall
 from grader.debugger.watching.keys import KeyLog, StepKey
 from grader.debugger.watching.live_functions import LiveFunction, LiveFunctions
 from grader.debugger.watching.nan_gradients import GradientLog
@@ -124,11 +124,11 @@ class Watcher:
         if hooks.is_unwatched():
             return proceed()
         try:
-            return self._follow(JitCall(parts, args, kwargs), proceed)
+            return self._follow(WatchedCall(parts, args, kwargs), proceed)
         finally:
             self._renew_hook()
 
-    def _follow(self, call: JitCall, proceed: Callable[[], Any]) -> Any:
+    def _follow(self, call: WatchedCall, proceed: Callable[[], Any]) -> Any:
         """Let JAX go on with a slow call, and log the user's lines that it runs, if any."""
         __tracebackhide__ = True
         outer_traces = self._thread.open_traces
@@ -219,7 +219,7 @@ class Watcher:
             why = f"`{capture.name}` is large, so a change to a small part of it may be missed."
             self.coverage.note("stale-capture", why)
 
-    def _record_a_slow_cached_call(self, call: JitCall) -> None:
+    def _record_a_slow_cached_call(self, call: WatchedCall) -> None:
         """It may still compile, if its arguments are on other devices than before."""
         live = self._record_a_cached_call(call.function, call.key)
         if live and live.history.traces:
@@ -230,7 +230,7 @@ class Watcher:
         def key() -> Signature:
             parts = compat.jit_parts(jitted)
             assert parts
-            return JitCall(parts, args, kwargs).key()
+            return WatchedCall(parts, args, kwargs).key()
 
         # This runs on every step of a program, where `coverage.guarding` would cost too much.
         try:
@@ -242,11 +242,11 @@ class Watcher:
             if live:
                 live.parts = live.parts or compat.jit_parts(jitted)
             if live and live.parts:
-                self._examine(live, JitCall(live.parts, args, kwargs), output)
+                self._examine(live, WatchedCall(live.parts, args, kwargs), output)
         except Exception as error:
             self.coverage.failed("all", "recording a cached call", error)
 
-    def _examine(self, live: LiveFunction, call: JitCall, output: Any) -> None:
+    def _examine(self, live: LiveFunction, call: WatchedCall, output: Any) -> None:
         """Look at the values of a call, which only the fast path has."""
         note_donations(call.parts, call.args, call.kwargs)
         if live.gradient:
