@@ -17,6 +17,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 
 from grader.errors import CourseError
+from grader.parallel.executor import usable_cores
 
 # A socket's path may have about 100 bytes, and its name takes some.
 _LONGEST_SOCKET_FOLDER = 80
@@ -39,7 +40,7 @@ def kernels_at_once() -> int:
     if "tpu" in build_platforms():  # One process owns a TPU.
         return 1
     # One more than the cores, since each kernel spends a while waiting for messages.
-    return min((os.cpu_count() or 1) + 1, 6)
+    return min(usable_cores() + 1, 6)
 
 
 @contextlib.contextmanager
